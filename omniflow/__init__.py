@@ -1,0 +1,1 @@
+"""Labelled ceiling-fisheye video for people who have no labelled footage."""

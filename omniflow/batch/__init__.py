@@ -1,0 +1,1 @@
+"""Making whole data sets: jobs, resume, the local pool and Ray."""

@@ -1,0 +1,1 @@
+"""Typed settings. Every command-line flag is a key here."""

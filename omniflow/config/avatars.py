@@ -1,0 +1,7 @@
+"""The `avatars` section."""
+
+from omniflow.config.base import Settings
+
+
+class AvatarSettings(Settings):
+    pass

@@ -1,0 +1,7 @@
+"""The `lens` section."""
+
+from omniflow.config.base import Settings
+
+
+class LensSettings(Settings):
+    pass

@@ -1,0 +1,7 @@
+"""The `mocap` section."""
+
+from omniflow.config.base import Settings
+
+
+class MocapSettings(Settings):
+    pass

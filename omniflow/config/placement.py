@@ -1,0 +1,7 @@
+"""The `placement` section."""
+
+from omniflow.config.base import Settings
+
+
+class PlacementSettings(Settings):
+    pass

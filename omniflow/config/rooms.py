@@ -1,0 +1,7 @@
+"""The `rooms` section."""
+
+from omniflow.config.base import Settings
+
+
+class RoomSettings(Settings):
+    pass

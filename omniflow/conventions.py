@@ -1,0 +1,36 @@
+"""Fixed tables that stored data relies on. Append to them; never reorder."""
+
+from typing import Literal
+
+Split = Literal["train", "val", "test"]
+SPLITS: tuple[Split, ...] = ("train", "val", "test")
+
+Modality = Literal["rgb", "flow", "mask", "depth", "keypoints"]
+MODALITIES: tuple[Modality, ...] = ("rgb", "flow", "mask", "depth", "keypoints")
+
+# fmt: off
+ACTIONS = (
+    "brooming", "cleaning_windows", "down_and_get_up", "drinking", "fall_on_face", "sit_and_stand_up",
+    "pull_object", "push_object", "rugpull", "turn_left", "turn_right", "upbend_from_knees",
+    "upbend_from_waist", "up_from_ground", "walk", "walk_old_man",
+)
+
+# A class's id is its position.
+CLASSES = (
+    "void", "person", "floor", "wall", "ceiling", "window", "door", "curtain", "rug", "sofa", "chair", "table",
+    "bed", "storage", "appliance", "screen", "lamp", "plant", "picture", "clutter", "broom", "cup", "cloth",
+    "cart", "box", "other",
+)
+
+KEYPOINTS = (
+    "nose", "left_eye", "right_eye", "left_ear", "right_ear", "left_shoulder", "right_shoulder", "left_elbow",
+    "right_elbow", "left_wrist", "right_wrist", "left_hip", "right_hip", "left_knee", "right_knee", "left_ankle",
+    "right_ankle",
+)
+KEYPOINT_LIMBS = (
+    (15, 13), (13, 11), (16, 14), (14, 12), (11, 12), (5, 11), (6, 12), (5, 6), (5, 7), (6, 8), (7, 9), (8, 10),
+    (1, 2), (0, 1), (0, 2), (1, 3), (2, 4), (3, 5), (4, 6),
+)
+# fmt: on
+
+OUTSIDE, HIDDEN, SEEN = 0, 1, 2

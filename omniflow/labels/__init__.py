@@ -1,0 +1,1 @@
+"""Exact labels, from one ray through each pixel centre."""

@@ -1,0 +1,1 @@
+"""Bodies, clothes, hair and props."""

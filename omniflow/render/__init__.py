@@ -1,0 +1,1 @@
+"""Pictures: Cycles, shadows, compositing and the sensor."""

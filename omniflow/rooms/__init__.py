@@ -1,0 +1,1 @@
+"""Procedural rooms: shells, furniture, textures, layout and light."""

@@ -1,0 +1,1 @@
+"""The plan of one clip: room, camera, people and props, as frozen arrays."""
