@@ -1,0 +1,1 @@
+"""The stored format (docs/format.md): writing, reading, checking and counting."""

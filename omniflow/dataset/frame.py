@@ -1,0 +1,129 @@
+"""One frame, as whole-picture arrays."""
+
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from omniflow.dataset.codec import PixelList
+from omniflow.dataset.store import ClipStore
+
+FRAME_STEPS = {"forward": 1, "backward": -1}
+
+
+class Frame:
+    """Each array is decoded on first use and is the caller's to change. What the clip does not hold is None."""
+
+    def __init__(self, store: ClipStore, index: int) -> None:
+        self._store = store
+        self._holds = store.header.modalities
+        self.index = index
+
+    def __repr__(self) -> str:
+        return f"Frame({str(self._store.folder)!r}, {self.index})"
+
+    @property
+    def rgb_path(self) -> Path | None:
+        return self._store.picture_path("rgb", self.index) if "rgb" in self._holds else None
+
+    @cached_property
+    def rgb(self) -> np.ndarray | None:
+        """(H, W, 3) uint8"""
+        return self._store.picture("rgb", self.index) if "rgb" in self._holds else None
+
+    @cached_property
+    def sharp_rgb(self) -> np.ndarray | None:
+        """The same picture without motion blur."""
+        return self._store.picture("sharp", self.index) if self._store.header.sharp else None
+
+    @cached_property
+    def flow_forward(self) -> np.ndarray | None:
+        """(H, W, 2) float32: pixels right and down, to the next frame."""
+        return self._flow("forward")
+
+    @cached_property
+    def flow_backward(self) -> np.ndarray | None:
+        """(H, W, 2) float32: pixels right and down, to the previous frame."""
+        return self._flow("backward")
+
+    @cached_property
+    def occluded_forward(self) -> np.ndarray | None:
+        """(H, W) bool: no visible match in the next frame."""
+        return self._occluded("forward")
+
+    @cached_property
+    def occluded_backward(self) -> np.ndarray | None:
+        """(H, W) bool: no visible match in the previous frame."""
+        return self._occluded("backward")
+
+    @cached_property
+    def instances(self) -> np.ndarray | None:
+        """(H, W) int32. Person i is i + 1."""
+        if "mask" not in self._holds:
+            return None
+        room = self._store.room_instances.astype(np.int32)
+        return self._paste(room, self._store.instances(self.index, self._pixels))
+
+    @cached_property
+    def classes(self) -> np.ndarray | None:
+        """(H, W) uint8: positions in `omniflow.conventions.CLASSES`."""
+        if "mask" not in self._holds:
+            return None
+        table = np.array(self._store.header.instance_classes, np.uint8)
+        movers = self._store.instances(self.index, self._pixels)
+        return self._paste(table.take(self._store.room_instances), table.take(movers))
+
+    @cached_property
+    def depth(self) -> np.ndarray | None:
+        """(H, W) float32: metres from the lens centre."""
+        if "depth" not in self._holds:
+            return None
+        return self._paste(self._store.room_depth.copy(), self._store.depth(self.index, self._pixels))
+
+    @cached_property
+    def boxes(self) -> np.ndarray | None:
+        """(P, 4) int32: x, y, w, h of each person's visible pixels."""
+        return self._store.boxes[self.index].copy() if "mask" in self._holds else None
+
+    @cached_property
+    def keypoints(self) -> np.ndarray | None:
+        """(P, 17, 3) float32: x, y, visibility."""
+        return self._keypoints("keypoints")
+
+    @cached_property
+    def keypoints_3d(self) -> np.ndarray | None:
+        """(P, 17, 3) float32: metres in the camera frame."""
+        return self._keypoints("keypoints_3d")
+
+    @cached_property
+    def _pixels(self) -> PixelList:
+        return self._store.pixels(self.index)
+
+    def _paste(self, picture: np.ndarray, values: np.ndarray) -> np.ndarray:
+        where = slice(None) if self._pixels.indices is None else self._pixels.indices
+        picture.reshape(-1, *picture.shape[2:])[where] = values
+        return picture
+
+    def _has_flow(self, direction: str) -> bool:
+        header = self._store.header
+        in_clip = 0 <= self.index + FRAME_STEPS[direction] < header.frames
+        return "flow" in self._holds and in_clip and (direction == "forward" or header.origin == "synthetic")
+
+    def _flow(self, direction: str) -> np.ndarray | None:
+        if not self._has_flow(direction):
+            return None
+        still = np.zeros((*self._store.shape, 2), np.float32)
+        return self._paste(still, self._store.flow(direction, self.index, self._pixels))
+
+    def _occluded(self, direction: str) -> np.ndarray | None:
+        if not self._has_flow(direction) or self._store.header.origin == "real":
+            return None
+        covered = np.zeros(self._store.shape, bool)
+        covered.ravel()[self._store.pixels(self.index + FRAME_STEPS[direction]).indices] = True
+        return self._paste(covered, self._store.occluded(direction, self.index, self._pixels))
+
+    def _keypoints(self, name: str) -> np.ndarray | None:
+        if "keypoints" not in self._holds or name not in self._store.keypoint_arrays:
+            return None
+        rows = np.flatnonzero(self._store.keypoint_arrays["frames"] == self.index)
+        return self._store.keypoint_arrays[name][rows[0]].copy() if len(rows) else None

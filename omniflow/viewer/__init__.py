@@ -1,0 +1,1 @@
+"""Looking at data sets: the browser page, contact sheets, videos and the report."""
