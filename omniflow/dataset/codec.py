@@ -21,6 +21,10 @@ class PixelList:
         self.width, self.height, self.indices = width, height, indices
         self.count = width * height if indices is None else len(indices)
 
+    def places(self, indices: np.ndarray) -> np.ndarray:
+        """(N, 2): x and y of flat indices."""
+        return np.stack(np.divmod(indices, self.width)[::-1], axis=-1)
+
     @cached_property
     def _column_order(self) -> np.ndarray:
         assert self.indices is not None

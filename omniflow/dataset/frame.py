@@ -1,7 +1,8 @@
 """One frame, as whole-picture arrays."""
 
-from functools import cached_property
+from collections.abc import Callable
 from pathlib import Path
+from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -9,6 +10,21 @@ from omniflow.dataset.codec import PixelList
 from omniflow.dataset.store import ClipStore
 
 FRAME_STEPS = {"forward": 1, "backward": -1}
+
+Value = TypeVar("Value")
+
+
+class _decoded_once(Generic[Value]):
+    """Python 3.11's `cached_property` has one lock for all instances, so threads would decode one at a time."""
+
+    def __init__(self, decode: Callable[["Frame"], Value]) -> None:
+        self._decode = decode
+        self.__doc__ = decode.__doc__
+
+    def __get__(self, frame: "Frame | None", owner: type) -> Value:
+        if frame is None:
+            return self  # type: ignore[return-value]
+        return vars(frame).setdefault(self._decode.__name__, self._decode(frame))
 
 
 class Frame:
@@ -26,37 +42,37 @@ class Frame:
     def rgb_path(self) -> Path | None:
         return self._store.picture_path("rgb", self.index) if "rgb" in self._holds else None
 
-    @cached_property
+    @_decoded_once
     def rgb(self) -> np.ndarray | None:
         """(H, W, 3) uint8"""
         return self._store.picture("rgb", self.index) if "rgb" in self._holds else None
 
-    @cached_property
+    @_decoded_once
     def sharp_rgb(self) -> np.ndarray | None:
         """The same picture without motion blur."""
         return self._store.picture("sharp", self.index) if self._store.header.sharp else None
 
-    @cached_property
+    @_decoded_once
     def flow_forward(self) -> np.ndarray | None:
         """(H, W, 2) float32: pixels right and down, to the next frame."""
         return self._flow("forward")
 
-    @cached_property
+    @_decoded_once
     def flow_backward(self) -> np.ndarray | None:
         """(H, W, 2) float32: pixels right and down, to the previous frame."""
         return self._flow("backward")
 
-    @cached_property
+    @_decoded_once
     def occluded_forward(self) -> np.ndarray | None:
         """(H, W) bool: no visible match in the next frame."""
         return self._occluded("forward")
 
-    @cached_property
+    @_decoded_once
     def occluded_backward(self) -> np.ndarray | None:
         """(H, W) bool: no visible match in the previous frame."""
         return self._occluded("backward")
 
-    @cached_property
+    @_decoded_once
     def instances(self) -> np.ndarray | None:
         """(H, W) int32. Person i is i + 1."""
         if "mask" not in self._holds:
@@ -64,7 +80,7 @@ class Frame:
         room = self._store.room_instances.astype(np.int32)
         return self._paste(room, self._store.instances(self.index, self._pixels))
 
-    @cached_property
+    @_decoded_once
     def classes(self) -> np.ndarray | None:
         """(H, W) uint8: positions in `omniflow.conventions.CLASSES`."""
         if "mask" not in self._holds:
@@ -73,29 +89,29 @@ class Frame:
         movers = self._store.instances(self.index, self._pixels)
         return self._paste(table.take(self._store.room_instances), table.take(movers))
 
-    @cached_property
+    @_decoded_once
     def depth(self) -> np.ndarray | None:
         """(H, W) float32: metres from the lens centre."""
         if "depth" not in self._holds:
             return None
         return self._paste(self._store.room_depth.copy(), self._store.depth(self.index, self._pixels))
 
-    @cached_property
+    @_decoded_once
     def boxes(self) -> np.ndarray | None:
         """(P, 4) int32: x, y, w, h of each person's visible pixels."""
         return self._store.boxes[self.index].copy() if "mask" in self._holds else None
 
-    @cached_property
+    @_decoded_once
     def keypoints(self) -> np.ndarray | None:
         """(P, 17, 3) float32: x, y, visibility."""
         return self._keypoints("keypoints")
 
-    @cached_property
+    @_decoded_once
     def keypoints_3d(self) -> np.ndarray | None:
         """(P, 17, 3) float32: metres in the camera frame."""
         return self._keypoints("keypoints_3d")
 
-    @cached_property
+    @_decoded_once
     def _pixels(self) -> PixelList:
         return self._store.pixels(self.index)
 

@@ -11,6 +11,8 @@ from omniflow.dataset.layout import HEADER
 from omniflow.errors import InputError
 from omniflow.records import PersonRecord
 
+PER_PIXEL = frozenset({"flow", "mask", "depth"})
+
 
 class ClipHeader(BaseModel, frozen=True):
     """Unknown keys are ignored, so later releases can add some without a new format version."""
@@ -28,10 +30,15 @@ class ClipHeader(BaseModel, frozen=True):
     sharp: bool  # each blurred picture has a sharp one beside it
     flow_step: float = Field(gt=0)
     depth_step: float = Field(gt=0)
-    people: tuple[PersonRecord, ...]
+    people: tuple[PersonRecord, ...] = Field(min_length=1)
     instance_classes: tuple[int, ...]
     camera: dict[str, Any]
     details: dict[str, Any]
+
+    @property
+    def has_movers(self) -> bool:
+        """Whether each frame lists the pixels that differ from the empty room."""
+        return self.origin == "synthetic" and not PER_PIXEL.isdisjoint(self.modalities)
 
 
 def read_header(folder: Path) -> ClipHeader:

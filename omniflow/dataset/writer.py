@@ -14,7 +14,7 @@ from omniflow.conventions import MODALITIES, Modality
 from omniflow.dataset import layout
 from omniflow.dataset.codec import PixelList, differences, encode_plain, encode_smooth
 from omniflow.dataset.files import fingerprint, json_bytes
-from omniflow.dataset.header import ClipHeader
+from omniflow.dataset.header import PER_PIXEL, ClipHeader
 from omniflow.dataset.pictures import encode_picture
 from omniflow.dataset.tracks import TrackWriter
 from omniflow.records import Backdrop, ClipRecord, FrameLabels
@@ -139,7 +139,7 @@ class ClipWriter(_FolderWriter):
                 self._add_picture("sharp", sharp_rgb)
         if "keypoints" in self._modalities:
             self._add_keypoints(labels.keypoints, labels.keypoints_3d)
-        if not {"flow", "mask", "depth"}.isdisjoint(self._modalities):
+        if not PER_PIXEL.isdisjoint(self._modalities):
             self._add_movers(labels)
         self._frame += 1
 

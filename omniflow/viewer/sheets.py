@@ -1,0 +1,75 @@
+"""Pictures side by side: captioned tiles and contact sheets."""
+
+from collections.abc import Collection, Sequence
+from functools import cache
+from importlib.metadata import distribution
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from omniflow.dataset.reader import Clip
+from omniflow.viewer import colours
+from omniflow.viewer.painter import Painter
+
+_GAP = 6
+
+
+@cache
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    """Pillow's own font has no accents."""
+    path = distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf")
+    return ImageFont.truetype(str(path), size)
+
+
+def captioned(picture: np.ndarray, text: str, bar: int = 26) -> np.ndarray:
+    strip = Image.new("RGB", (picture.shape[1], bar), colours.PAPER)
+    ImageDraw.Draw(strip).text((4, bar / 5), " ".join(text[:200].split()), colours.INK, _font(round(bar * 0.52)))
+    return np.concatenate([np.asarray(strip), picture])
+
+
+def clip_title(clip: Clip) -> str:
+    return f"{clip.name}  ·  {clip.action}  ·  {clip.split}"
+
+
+def arrange(rows: Sequence[Sequence[np.ndarray]], gap: int = _GAP) -> np.ndarray:
+    """Rows of pictures of any sizes, on one sheet."""
+    heights = [max(picture.shape[0] for picture in row) + gap for row in rows]
+    width = max(sum(picture.shape[1] + gap for picture in row) for row in rows)
+    sheet = np.full((sum(heights) + gap, width + gap, 3), colours.PAPER, np.uint8)
+    for row, top in zip(rows, np.cumsum([gap, *heights]), strict=False):
+        left = gap
+        for picture in row:
+            sheet[top : top + picture.shape[0], left : left + picture.shape[1]] = picture
+            left += picture.shape[1] + gap
+    return sheet
+
+
+def close_up_sides(height: int) -> tuple[int, int]:
+    return max(1, height * 3 // 4), height
+
+
+def tile(painter: Painter, index: int, size: int, layers: Collection[str]) -> np.ndarray:
+    """The whole frame, and the close-up beside it."""
+    frame = painter.clip[index]
+    whole = painter.whole(frame, size, layers)
+    return arrange([[whole, painter.close_up(frame, close_up_sides(len(whole)), layers)]], gap=0)
+
+
+def spread(count: int, most: int) -> list[int]:
+    """Up to `most` positions, evenly from the first to the last."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(int).tolist()
+
+
+def contact_sheet(clips: Sequence[Clip], size: int, layers: Collection[str]) -> np.ndarray:
+    """Each clip's key moment, or for a single clip, twelve of its frames."""
+    if len(clips) == 1:
+        painter = Painter(clips[0])
+        shots = [(painter, frame) for frame in spread(len(painter.clip), 12)]
+    else:
+        shots = [(painter, painter.key_frame) for painter in map(Painter, clips)]
+    tiles = [
+        captioned(tile(painter, frame, size, layers), f"{clip_title(painter.clip)}  ·  frame {frame}")
+        for painter, frame in shots
+    ]
+    columns = int(np.ceil(np.sqrt(0.7 * len(tiles))))
+    return arrange([tiles[first : first + columns] for first in range(0, len(tiles), columns)])

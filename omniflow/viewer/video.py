@@ -1,0 +1,38 @@
+"""MP4 and GIF files that browsers play."""
+
+import io
+from collections.abc import Iterable
+from fractions import Fraction
+
+import av
+import numpy as np
+from PIL import Image
+
+
+def mp4_bytes(pictures: Iterable[np.ndarray], fps: float) -> bytes:
+    """H.264 in yuv420p, with the index first. Every picture is scaled to the size of the first."""
+    file = io.BytesIO()
+    with av.open(file, "w", format="mp4", options={"movflags": "faststart"}) as container:
+        stream = container.add_stream("libx264", Fraction(fps).limit_denominator(1001), {"crf": "20"})
+        stream.pix_fmt = "yuv420p"
+        for count, picture in enumerate(pictures):
+            even = np.pad(picture, [(0, picture.shape[0] % 2), (0, picture.shape[1] % 2), (0, 0)], mode="edge")
+            if count == 0:
+                stream.height, stream.width = even.shape[:2]
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(even, format="rgb24")))
+        container.mux(stream.encode())
+    return file.getvalue()
+
+
+def gif_bytes(pictures: Iterable[np.ndarray], fps: float) -> bytes:
+    # GIF counts hundredths of a second, and browsers slow down any delay under two. So round the times, not the
+    # delays, and above 50 fps leave frames out.
+    frames, times, count = [], [-2], 0
+    for count, picture in enumerate(pictures, 1):
+        if (time := round(100 * (count - 1) / fps)) >= times[-1] + 2:
+            frames.append(Image.fromarray(picture).quantize(256, Image.Quantize.FASTOCTREE))
+            times.append(time)
+    delays = 10 * np.maximum(np.diff([*times[1:], round(100 * count / fps)]), 2)
+    file = io.BytesIO()
+    frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=delays.tolist(), loop=0)
+    return file.getvalue()
