@@ -20,17 +20,22 @@ Model = TypeVar("Model", bound=BaseModel)
 class Section(dict[Any, Any]):
     """A mapping that knows where each key was written."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.places: dict[Any, str] = {}
+    def __init__(self, items: dict[Any, Any] | None = None, places: dict[Any, str] | None = None) -> None:
+        super().__init__(items or {})
+        self.places = dict(places or {})
 
 
 def read_yaml(path: Path) -> Any:
     """The plain data in a file; None where it is empty."""
+    return parse_yaml(read_text(path), str(path))
+
+
+def read_text(path: Path) -> str:
+    """A small text file that a user named."""
     try:
         if path.is_char_device() or path.is_fifo() or path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path}: not a plain file of at most {MAX_BYTES // 10**6} MB")
-        return parse_yaml(path.read_text(encoding="utf-8-sig"), str(path))
+        return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
     except OSError as error:
@@ -68,7 +73,10 @@ def validate(model: type[Model], data: Any, name: str) -> Model:
         cause = "should be a section of `key: value` lines"
     if not isinstance(fault["input"], dict) and fault["type"] != "value_error":
         cause += f", not {repr(fault['input'])[:60]}"
-    raise InputError(": ".join(filter(None, [place, ".".join(keys)[:120], cause])))
+    key = ".".join(keys)[:120]
+    if place.startswith("--") and fold(place).endswith(fold(key)):  # the flag already says it
+        key = ""
+    raise InputError(": ".join(filter(None, [place, key, cause])))
 
 
 def _locate(data: Any, steps: tuple[int | str, ...], place: str) -> tuple[str, list[str]]:
@@ -140,12 +148,9 @@ class _Loader(yaml.SafeLoader):
             lines[key.value] = key.start_mark.line + 1
 
     def _construct_section(self, node: yaml.MappingNode) -> Section:
-        section = Section()
-        section.update(self.construct_mapping(node, deep=True))
-        section.places = {
-            self.construct_object(key): f"{self.name}, line {key.start_mark.line + 1}" for key, _ in node.value
-        }
-        return section
+        items = self.construct_mapping(node, deep=True)
+        places = {self.construct_object(key): f"{self.name}, line {key.start_mark.line + 1}" for key, _ in node.value}
+        return Section(items, places)
 
 
 _TAG = "tag:yaml.org,2002:"

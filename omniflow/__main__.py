@@ -1,0 +1,5 @@
+"""`python -m omniflow`."""
+
+from omniflow.cli import main
+
+main()

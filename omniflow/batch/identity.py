@@ -1,0 +1,58 @@
+"""What makes two runs parts of the same set."""
+
+import json
+from collections.abc import Iterator
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from omniflow.config.generate import Config
+from omniflow.config.load import change_paths
+from omniflow.dataset.files import fingerprint
+from omniflow.motion.library import MotionLibrary
+from omniflow.rooms.plan import room_files
+
+RUN_KEYS = {"clips", "workers", "shard", "ray", "device", "out", "batch"}  # they change no clip
+
+
+def identify(config: Config) -> dict[str, Any]:
+    """Plain JSON. Files count by name and contents, so a set resumes from another folder or machine."""
+    sources: list[Path] = []
+
+    def last_name(path: Path) -> Path:
+        sources.append(path.resolve())
+        return Path(sources[-1].name)
+
+    settings = change_paths(config.model_dump(mode="json", exclude=RUN_KEYS), last_name)
+    paths = [*MotionLibrary(config, check=False).files, *room_files(config.rooms), *filter(None, [config.camera])]
+    files: dict[str, str] = {}
+    for path in dict.fromkeys(Path(path).resolve() for path in paths):
+        name = _name_within(path, sources)
+        files[name] = f"{files.get(name, '')} {fingerprint(path)['sha256']}".strip()  # two sources may share a name
+    packages = ["omniflow", "anny", *(["bpy"] if "rgb" in config.modalities else [])]
+    return {
+        "versions": {package: version(package) for package in packages},
+        "config": json.loads(json.dumps(settings)),
+        "files": dict(sorted(files.items())),
+    }
+
+
+def differences(there: Any, here: Any, key: str = "") -> Iterator[str]:
+    """One line for each setting, version or file in which two identities differ."""
+    if isinstance(there, dict) and isinstance(here, dict):
+        for name in there | here:
+            yield from differences(there.get(name), here.get(name), f"{key}.{name}" if key else name)
+    elif there != here:
+        group, _, name = key.partition(".")
+        if group == "files":
+            change = "is new" if there is None else "is no longer used" if here is None else "has other contents"
+            yield f"the file {name} {change}"
+        else:
+            subject = f"the version of {name}" if group == "versions" else name or key
+            yield f"{subject}: {json.dumps(there)[:200]} in the set, {json.dumps(here)[:200]} now"
+
+
+def _name_within(path: Path, sources: list[Path]) -> str:
+    """Folders below a source are kept, since they name actions."""
+    source = next((source for source in sources if path.is_relative_to(source)), path)
+    return path.relative_to(source.parent).as_posix()

@@ -1,0 +1,39 @@
+"""The `omniflow` command. A command's module is imported only when it runs, so that `--help` is quick."""
+
+import sys
+from collections.abc import Sequence
+
+from cyclopts import App, Parameter
+
+from omniflow.errors import InputError
+from omniflow.system_libraries import explain
+
+_COMMANDS = {
+    "generate": ("generate:generate", "Render a data set; the same command resumes it."),
+    "presets": ("presets:presets", "List the presets and room templates, or copy one out to edit."),
+    "check": ("check:check", "Prove a data set whole and its labels consistent."),
+    "view": ("view:view", "Browse a data set, or save a contact sheet or a video."),
+    "report": ("report:report", "Write a data set's statistics as one HTML page."),
+    "export": ("export:export", "Write a data set in another tool's format."),
+    "mocap": ("mocap:app", "Fetch, list and preview motion capture."),
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    app = App(
+        name="omniflow",
+        help="Labelled ceiling-fisheye video: exact flow, masks, depth, boxes and keypoints.",
+        default_parameter=Parameter(negative_iterable=()),
+    )
+    for order, (name, (target, summary)) in enumerate(_COMMANDS.items()):
+        app.command(f"omniflow.cli.{target}", name=name, help=summary, sort_key=order)
+    try:
+        app(arguments)
+    except InputError as error:
+        sys.exit(f"error: {error}")
+    except OSError as error:
+        sys.exit(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
+    except ImportError as error:
+        if advice := explain(error):
+            sys.exit(f"error: {advice}")
+        raise

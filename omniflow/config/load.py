@@ -1,0 +1,92 @@
+"""One `Config` from a file or a preset, with the command line on top."""
+
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from omniflow.config.base import fold, parts, suggest
+from omniflow.config.generate import NAMED_MOTION, Config
+from omniflow.config.presets import presets
+from omniflow.config.yaml_file import MAX_DEPTH, Section, parse_yaml, read_yaml, validate
+from omniflow.errors import InputError
+
+PathChange = Callable[[Path], Path]
+
+
+def load_config(
+    source: str | Path | None = None, flags: Mapping[str, Any] | None = None, assignments: Iterable[str] = ()
+) -> Config:
+    """`source` is a file or a preset's name. `flags` override it, and `KEY=VALUE` assignments override both."""
+    data = Section() if source is None else _read(source)
+    for key, value in (flags or {}).items():
+        _assign(data, [key], value, "--" + key.replace("_", "-"))
+    for assignment in assignments:
+        key, equals, text = assignment.partition("=")
+        place = f"--set {key[:120]}"
+        if not equals or not key or key.count(".") >= MAX_DEPTH:
+            raise InputError(f"{place}: write KEY=VALUE, such as storage.rgb=png")
+        _assign(data, key.split("."), parse_yaml(text, place), place)
+    return validate(Config, change_paths(data, _expand_home), str(source or "settings"))
+
+
+def change_paths(data: dict[str, Any], change: PathChange) -> Section:
+    """A config's plain data, with `change` applied to every path in it."""
+    changed = _changed(data, Config, change)
+    for key, sources in changed.items():
+        if fold(key) == "motion" and isinstance(sources, str | list):
+            changed[key] = [_changed_source(s, change) for s in (sources if isinstance(sources, list) else [sources])]
+    return changed
+
+
+def _read(source: str | Path) -> Section:
+    path = Path(source)
+    preset = None if path.is_file() else presets().get(fold(str(source).removesuffix(".yaml")))
+    if preset is None and not path.exists():
+        raise InputError(f"{source}: no such file or preset; {suggest(source, presets())}")
+    data = read_yaml(preset or path)
+    if data is None:
+        return Section()
+    if not isinstance(data, Section):
+        raise InputError(f"{source}: should hold `key: value` lines")
+    return data if preset else change_paths(data, lambda named: path.parent / _expand_home(named))
+
+
+def _expand_home(path: Path) -> Path:
+    return Path.home().joinpath(*path.parts[1:]) if path.parts[:1] == ("~",) else path
+
+
+def _changed_source(source: Any, change: PathChange) -> Any:
+    if fold(source) in NAMED_MOTION:
+        return source
+    path = _changed(source, Path, change)
+    return f"./{path}" if fold(path) in NAMED_MOTION else path  # a folder that is itself called cmu
+
+
+def _changed(value: Any, annotation: Any, change: PathChange) -> Any:
+    types = list(parts(annotation))
+    if isinstance(value, list | tuple):
+        return [_changed(item, annotation, change) for item in value]
+    if isinstance(value, dict):
+        models = [part for part in types if isinstance(part, type) and issubclass(part, BaseModel)]
+        fields = {name: field.annotation for model in models for name, field in model.model_fields.items()}
+        inner = {key: _changed(item, fields.get(fold(key), annotation), change) for key, item in value.items()}
+        return Section(inner, getattr(value, "places", None))
+    return str(change(Path(str(value)))) if Path in types and value is not None else value
+
+
+def _assign(section: Section, keys: list[Any], value: Any, place: str) -> None:
+    """Set a nested key, whichever way the file spelt it. Its neighbours stay."""
+    key = next((written for written in section if fold(written) == fold(keys[0])), keys[0])
+    section.places[key] = place
+    if len(keys) == 1 and not (isinstance(value, dict) and value):
+        section[key] = value
+        return
+    old = section.get(key)
+    section[key] = Section(old, old.places) if isinstance(old, Section) else Section()  # a copy: it may be an alias
+    if len(keys) > 1:
+        _assign(section[key], keys[1:], value, place)
+    else:
+        for inner, item in value.items():
+            _assign(section[key], [inner], item, place)
