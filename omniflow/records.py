@@ -26,7 +26,7 @@ class PersonRecord:
 class ClipRecord:
     index: int
     split: Split
-    seed: int
+    seed: int | None  # None in real footage
     fps: float
     frames: int
     room: int

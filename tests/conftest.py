@@ -15,3 +15,10 @@ def real_data():
     if not folder:
         pytest.skip("OMNIFLOW_TEST_DATA is not set")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def tracer():
+    from omniflow.render.cycles import CyclesTracer
+
+    return CyclesTracer("cpu", threads=2)

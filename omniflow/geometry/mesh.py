@@ -32,6 +32,11 @@ class Mesh:
     face_materials: np.ndarray  # (F,) int32, into `materials`
     materials: tuple[Material, ...]
 
+    @property
+    def glows(self) -> np.ndarray:
+        """(F,) bool: the faces that only the camera sees."""
+        return np.array([material.glow > 0 for material in self.materials])[self.face_materials]
+
     def transformed(self, matrix: np.ndarray) -> "Mesh":
         return replace(self, vertices=transform_points(matrix, self.vertices).astype(np.float32))
 
@@ -59,6 +64,21 @@ def join(meshes: Sequence[Mesh]) -> Mesh:
         ),
         materials=materials,
     )
+
+
+def surface_samples(mesh: Mesh, spacing: float) -> tuple[np.ndarray, np.ndarray]:
+    """A point in each cube of side `spacing` that the surface meets, as faces (N,) and corner weights (N, 3)."""
+    corners = mesh.vertices[mesh.faces]
+    longest = np.abs(corners - corners[:, [1, 2, 0]]).reshape(-1, 9).max(1)
+    counts = np.ceil(2 * longest / spacing + 1e-6).astype(int) ** 2
+    faces = np.repeat(np.arange(len(counts)), counts)
+    # An even sequence over the unit square, folded onto the triangle.
+    u, v = (np.arange(len(faces))[:, None] * (0.7548776662, 0.5698402910) % 1).T
+    u, v = np.where(u + v > 1, (1 - u, 1 - v), (u, v))
+    blend = np.c_[1 - u - v, u, v]
+    cubes = np.floor(np.einsum("nk,nkc->nc", blend, corners[faces]) / spacing).astype(np.int64)
+    first = np.unique(cubes @ (2**40, 2**20, 1), return_index=True)[1]
+    return faces[first], blend[first]
 
 
 def transform_points(matrix: np.ndarray, points: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from omniflow.geometry.mesh import Mesh
+from omniflow.geometry.mesh import Mesh, surface_samples
 
 
 def skinning_matrix(points: np.ndarray, weights: np.ndarray) -> sparse.csr_matrix:
@@ -39,6 +39,13 @@ class Mover:
             before = min(before, len(self.transforms) - 2)
             bones = (before + 1 - time) * self.transforms[before] + (time - before) * self.transforms[before + 1]
         return skin @ bones[:, :3].transpose(0, 2, 1).reshape(-1, 3)
+
+    def landmarks(self, spacing: float = 0.1) -> np.ndarray:
+        """(T, N, 3): the paths of points about `spacing` apart all over the surface."""
+        faces, blend = surface_samples(self.mesh, spacing)
+        skin = sum(sparse.diags(blend[:, k]) @ self._skin[self.mesh.faces[faces, k]] for k in range(3))
+        bones = self.transforms[:, :, :3].transpose(1, 3, 0, 2).reshape(self._skin.shape[1], -1)
+        return (skin @ bones).reshape(len(faces), -1, 3).transpose(1, 0, 2)
 
     def placed(self, matrix: np.ndarray) -> "Mover":
         return replace(self, transforms=matrix @ self.transforms)

@@ -1,0 +1,182 @@
+"""The path tracer: Cycles, in this process."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import bpy
+import numpy as np
+import OpenEXR
+
+from omniflow.errors import InputError
+from omniflow.geometry.mover import Mover
+from omniflow.render.blender_objects import add_mesh, set_vertices
+from omniflow.render.blender_scene import add_animated, load_stage, set_sampling, set_shutter
+from omniflow.render.cycles_lens import Box
+from omniflow.render.quality import Sampling
+from omniflow.render.tracer import Shot, Stage
+
+_BACKENDS = ("OPTIX", "CUDA", "HIP", "METAL", "ONEAPI")
+
+
+def list_gpus() -> list[str]:
+    """The GPUs of the best backend that has any, as "BACKEND:number name"."""
+    offered = [entry[0] for entry in _preferences().get_device_types(bpy.context)]
+    for backend in filter(offered.__contains__, _BACKENDS):
+        if names := [name for name, _ in _gpus(backend)]:
+            return names
+    return []
+
+
+class CyclesTracer:
+    """Implements `Tracer`. Blender has one scene for the whole process, so make one of these at a time."""
+
+    def __init__(self, device: str = "cpu", threads: int = 1) -> None:
+        # Cycles itself would fall back to the CPU without a word.
+        if device != "cpu" and device not in list_gpus():
+            raise InputError(f"device: Cycles does not find the GPU {device}")
+        self.device, self._threads = device, threads
+        self._stage_key: str | None = None
+        self._room: list[bpy.types.Object] = []
+
+    def plate(self, stage: Stage, box: Box, sampling: Sampling) -> np.ndarray:
+        self._prepare(stage, sampling, movers_only=False)
+        set_shutter(0)
+        layer = bpy.context.view_layer
+        layer.use_pass_diffuse_indirect = True
+        try:
+            passes = render_passes(box)
+        finally:
+            layer.use_pass_diffuse_indirect = False
+        return np.dstack([passes["Combined"][..., :3], passes["DiffInd"]])
+
+    def shots(
+        self, stage: Stage, movers: tuple[Mover, ...], shots: list[Shot], sampling: Sampling, movers_only: bool
+    ) -> list[np.ndarray]:
+        self._prepare(stage, sampling, movers_only)
+        pictures, posed = [], None
+        with _temporary(movers) as meshes:
+            for frame, box, shutter in shots:
+                if posed != (frame, shutter):
+                    posed = frame, shutter
+                    set_shutter(shutter)
+                    for mover, mesh in zip(movers, meshes, strict=True):
+                        _pose(mesh, mover, frame, shutter)
+                pictures.append(render_passes(box)["Combined"])
+        return pictures
+
+    def blend_file(
+        self, stage: Stage, movers: tuple[Mover, ...], sampling: Sampling, fps: float, shutter: float, gain: float
+    ) -> bytes:
+        self._stage_key = None
+        load_stage(stage)
+        set_sampling(sampling)
+        set_shutter(shutter)
+        for number, mover in enumerate(movers, 1):
+            add_animated(f"{number} {mover.category}", mover)
+        scene = bpy.context.scene
+        scene.frame_start, scene.frame_end = 0, len(movers[0].transforms) - 1
+        scene.frame_set(0)
+        scene.render.fps = max(1, round(fps))
+        scene.render.fps_base = scene.render.fps / fps
+        scene.view_settings.view_transform, scene.view_settings.exposure = "Standard", np.log2(gain)
+        for image in bpy.data.images:
+            if image.is_dirty:
+                image.pack()
+        with tempfile.TemporaryDirectory() as folder, _quiet():
+            path = Path(folder, "clip.blend")
+            bpy.ops.wm.save_as_mainfile(filepath=str(path), compress=True, copy=True)
+            return path.read_bytes()
+
+    def _prepare(self, stage: Stage, sampling: Sampling, movers_only: bool) -> None:
+        if stage.key != self._stage_key:
+            self._room, self._stage_key = load_stage(stage), stage.key
+            self._use_device()
+        set_sampling(sampling)
+        bpy.context.scene.render.film_transparent = movers_only
+        for item in self._room:
+            if item.is_holdout != movers_only:
+                item.is_holdout = movers_only
+
+    def _use_device(self) -> None:
+        scene = bpy.context.scene
+        scene.render.threads_mode, scene.render.threads = "FIXED", self._threads
+        if self.device == "cpu":
+            return
+        backend = self.device.partition(":")[0]
+        _preferences().compute_device_type = backend
+        chosen = dict(_gpus(backend))[self.device].id
+        for device in _preferences().devices:
+            device.use = device.id == chosen
+        scene.cycles.device, scene.cycles.denoising_use_gpu = "GPU", True
+
+
+def render_passes(box: Box) -> dict[str, np.ndarray]:
+    """Render a part of Blender's scene. Each pass comes as (h, w, channels) float32."""
+    render = bpy.context.scene.render
+    x0, y0, x1, y1 = box
+    width, height = render.resolution_x, render.resolution_y
+    render.use_border = render.use_crop_to_border = True
+    # Blender counts rows from the bottom and truncates; a quarter pixel keeps that from losing one.
+    render.border_min_x, render.border_max_x = (x0 + 0.25) / width, (x1 + 0.25) / width
+    render.border_min_y, render.border_max_y = (height - y1 + 0.25) / height, (height - y0 + 0.25) / height
+    settings = render.image_settings
+    settings.file_format, settings.color_depth, settings.exr_codec = "OPEN_EXR_MULTILAYER", "32", "NONE"
+    with tempfile.TemporaryDirectory(prefix="omniflow-") as folder, _quiet():
+        render.filepath = str(Path(folder, "passes.exr"))
+        bpy.ops.render.render(write_still=True)
+        channels = OpenEXR.File(render.filepath, separate_channels=True).channels()
+    layers: dict[str, list[np.ndarray]] = {}
+    for name in sorted(channels, key=lambda name: "RGBAXYZWV".find(name[-1])):
+        layers.setdefault(name.split(".")[1], []).append(channels[name].pixels)
+    passes = {name: np.dstack(planes) for name, planes in layers.items()}
+    if passes["Combined"].shape[:2] != (y1 - y0, x1 - x0) or not np.isfinite(passes["Combined"]).all():
+        raise RuntimeError(f"Cycles returned a damaged picture for the box {box}")
+    return passes
+
+
+def _pose(mesh: bpy.types.Mesh, mover: Mover, frame: int, shutter: float) -> None:
+    if shutter:
+        # Vertices that are set anew give no blur; a velocity in metres a second does.
+        travel = mover.vertices(frame + shutter / 2) - mover.vertices(frame - shutter / 2)
+        velocity = mesh.attributes.get("velocity") or mesh.attributes.new("velocity", "FLOAT_VECTOR", "POINT")
+        velocity.data.foreach_set(
+            "vector", (travel / shutter * bpy.context.scene.render.fps).astype(np.float32).ravel()
+        )
+    set_vertices(mesh, mover.vertices(frame))
+
+
+@contextmanager
+def _temporary(movers: tuple[Mover, ...]) -> Iterator[list[bpy.types.Mesh]]:
+    items = [add_mesh(mover.category, mover.mesh) for mover in movers]
+    try:
+        yield [item.data for item in items]
+    finally:
+        bpy.data.batch_remove(items)
+        bpy.data.orphans_purge(do_recursive=True)
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Blender prints its progress straight to the standard output's descriptor."""
+    sys.stdout.flush()
+    with Path(os.devnull).open("w") as nowhere:
+        kept = os.dup(1)
+        os.dup2(nowhere.fileno(), 1)
+        try:
+            yield
+        finally:
+            os.dup2(kept, 1)
+            os.close(kept)
+
+
+def _preferences() -> bpy.types.AddonPreferences:
+    return bpy.context.preferences.addons["cycles"].preferences
+
+
+def _gpus(backend: str) -> list[tuple[str, bpy.types.PropertyGroup]]:
+    found = [device for device in _preferences().get_devices_for_type(backend) if device.type == backend]
+    return [(f"{backend}:{number} {device.name}", device) for number, device in enumerate(found)]

@@ -1,0 +1,78 @@
+"""How the empty room is lit: each pixel's surface point, and each light's share of what falls on it."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from omniflow.geometry.raycast import Caster
+from omniflow.labels.backdrop import RoomView
+from omniflow.render.light_points import EVERYWHERE, LightPoints, light_points, rays_to
+from omniflow.scene.site import Site
+
+_LIFT = 1e-3  # m off the surface, so that a ray does not hit what it starts from
+_BATCH = 4096
+_NEGLIGIBLE = 0.004  # of a pixel's light
+
+
+@dataclass(frozen=True, eq=False)
+class DirectLight:
+    source: LightPoints
+    reaches: np.ndarray  # (H * W,) uint32: a bit for each of its points that lights the pixel's surface
+    weight: np.ndarray  # (H, W): the sum of those rays' weights
+    share: np.ndarray  # (H, W): of all light on the pixel
+
+
+class RoomLight:
+    """All light is given as the radiance of a white surface."""
+
+    def __init__(self, site: Site, view: RoomView, indirect: np.ndarray, points_per_light: int) -> None:
+        camera, mesh = site.camera, site.furnished.mesh
+        glows = mesh.glows
+        self.solid = Caster(mesh.vertices, mesh.faces[~glows])
+        self.lit = np.append(~glows, False)[view.faces]
+
+        corners = mesh.vertices[mesh.faces]
+        face_normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+        face_normals /= np.linalg.norm(face_normals, axis=1, keepdims=True) + 1e-30
+        rays = camera.rays.reshape(-1, 3).astype(np.float32) @ camera.pose[:3, :3].T.astype(np.float32)
+        self.normals = face_normals[view.faces.ravel()] * self.lit.reshape(-1, 1)
+        cosines = np.einsum("nc,nc->n", rays, self.normals)
+        self.normals[cosines > 0] *= -1
+        depth = view.backdrop.depth.reshape(-1, 1)
+        self.positions = camera.pose[:3, 3].astype(np.float32) + rays * depth + np.float32(_LIFT) * self.normals
+        # The surface that each pixel covers, in m²; grazing views are cut short, as they also span edges.
+        down, across = np.gradient(camera.rays.astype(np.float32), axis=(0, 1))
+        solid_angles = np.linalg.norm(np.cross(down, across), axis=-1)
+        self.areas = (
+            self.lit * solid_angles * (depth.ravel() ** 2 / np.maximum(np.abs(cosines), 0.15)).reshape(self.lit.shape)
+        )
+
+        # The pass is not denoised, but only its level matters.
+        blur = (0, 0), max(1.5, camera.width / 256)
+        lit = self.lit.astype(np.float32)
+        smooth = cv2.GaussianBlur(indirect * lit[..., None], *blur) / (cv2.GaussianBlur(lit, *blur)[..., None] + 1e-9)
+        self.indirect = smooth * lit[..., None]
+
+        sources = [light_points(light, points_per_light) for light in site.lights]
+        traced = [self._trace(source) for source in sources]
+        self.total = self.indirect + np.float32(1e-9)
+        for source, (_, weight) in zip(sources, traced, strict=True):
+            self.total += weight[..., None] * source.color
+        level = self.total.sum(-1)
+        self.indirect_share = self.indirect.sum(-1) / level
+        self.direct = []
+        for source, (reaches, weight) in zip(sources, traced, strict=True):
+            share = weight * source.color.sum() / level
+            self.direct.append(DirectLight(source, reaches, weight, share * (share > _NEGLIGIBLE)))
+
+    def _trace(self, source: LightPoints) -> tuple[np.ndarray, np.ndarray]:
+        reaches, weight = np.zeros(self.lit.size, np.uint32), np.zeros(self.lit.size, np.float32)
+        for start in range(0, self.lit.size, _BATCH):
+            batch = slice(start, start + _BATCH)
+            rays = rays_to(source, self.positions[batch], self.normals[batch], None, EVERYWHERE)
+            clear = ~self.solid.blocked(rays.origins, rays.directions)
+            count = len(weight[batch])
+            reaches[batch] = np.bincount(rays.receivers, np.ldexp(clear.astype(float), rays.points), count)
+            weight[batch] = np.bincount(rays.receivers, clear * rays.weights, count)
+        return reaches, weight.reshape(self.lit.shape)

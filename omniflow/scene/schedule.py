@@ -1,0 +1,26 @@
+"""Which split and action each clip gets. A clip's answer never depends on how many clips there are."""
+
+from omniflow.config.generate import Config
+from omniflow.conventions import SPLITS, Split
+from omniflow.motion.library import MotionLibrary
+from omniflow.seeding import stream
+
+
+class Schedule:
+    def __init__(self, config: Config, library: MotionLibrary) -> None:
+        self._config, self._library = config, library
+        # A split that the motion has nothing for gets no rooms.
+        usable = [split for split in config.splits if library.actions(split)]
+        self._pattern = usable or [split for split in SPLITS if library.actions(split)]
+
+    def split(self, room: int) -> Split:
+        return self._pattern[room % len(self._pattern)]
+
+    def action(self, index: int) -> str:
+        room, within_room = divmod(index, self._config.clips_per_room)
+        split = self.split(room)
+        repeats, within_pattern = divmod(room, len(self._pattern))
+        earlier_rooms = repeats * self._pattern.count(split) + self._pattern[:within_pattern].count(split)
+        actions = self._library.actions(split)
+        cycle, turn = divmod(earlier_rooms * self._config.clips_per_room + within_room, len(actions))
+        return actions[stream(self._config.seed, "actions", split, cycle).permutation(len(actions))[turn]]

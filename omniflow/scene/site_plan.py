@@ -1,0 +1,50 @@
+"""Planning a site from the config, the seed and the room's number."""
+
+from dataclasses import replace
+
+import numpy as np
+import shapely
+
+from omniflow.camera import make_camera
+from omniflow.config.generate import Config
+from omniflow.geometry.mesh import Item, placement, transform_points
+from omniflow.people.cast import make_spare_prop
+from omniflow.rooms.plan import plan_room
+from omniflow.rooms.room import Room
+from omniflow.scene.floor import FloorMap
+from omniflow.scene.mounts import mount_camera
+from omniflow.scene.site import Furnished, Site
+from omniflow.seeding import stream
+
+
+def plan_site(config: Config, number: int) -> Site:
+    room = plan_room(config.rooms, stream(config.seed, "room", number), config.people)
+    furnished = Furnished(_with_spare_props(room, stream(config.seed, "spare props", number)))
+    rng = stream(config.seed, "camera", number)
+    camera, aim = mount_camera(config, make_camera(config), furnished.room, furnished.caster, furnished.floor, rng)
+    return Site(number, furnished, camera, aim if config.mount == "free" else None)
+
+
+def _with_spare_props(room: Room, rng: np.random.Generator) -> Room:
+    """Leave a few props in corners, so that a prop alone does not give an action away."""
+    needed = shapely.union_all(
+        [
+            room.free_floor.buffer(-0.55, join_style="mitre").buffer(0.2, join_style="mitre"),
+            room.free_floor.buffer(-1.15).buffer(1.15),
+            *(shapely.Point(transform_points(w.frame, np.array([0, 0.6, 0]))[:2]).buffer(1.1) for w in room.windows),
+        ]
+    )
+    corners = room.free_floor.difference(needed)
+    for _ in range(rng.integers(1, 4)):
+        prop = make_spare_prop(rng, 1)
+        mesh = replace(prop.mesh, vertices=prop.vertices(0).astype(np.float32))
+        outline = shapely.multipoints(mesh.vertices[:, :2]).convex_hull.buffer(0.02, 2)
+        for spot in FloorMap(corners).sample(rng, 40, clearance=0.05):
+            matrix = placement(*spot, heading=rng.uniform(0, 2 * np.pi))
+            footprint = shapely.affinity.affine_transform(outline, [*matrix[:2, :2].flat, *spot])
+            if corners.contains(footprint):
+                item = Item(f"spare {prop.category}", prop.category, mesh.transformed(matrix))
+                room = replace(room, items=(*room.items, item), free_floor=room.free_floor.difference(footprint))
+                corners = corners.difference(footprint)
+                break
+    return room
