@@ -1,7 +1,5 @@
 """What makes two runs parts of the same set."""
 
-import json
-from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -32,24 +30,9 @@ def identify(config: Config) -> dict[str, Any]:
     packages = ["omniflow", "anny", *(["bpy"] if "rgb" in config.modalities else [])]
     return {
         "versions": {package: version(package) for package in packages},
-        "config": json.loads(json.dumps(settings)),
+        "config": settings,
         "files": dict(sorted(files.items())),
     }
-
-
-def differences(there: Any, here: Any, key: str = "") -> Iterator[str]:
-    """One line for each setting, version or file in which two identities differ."""
-    if isinstance(there, dict) and isinstance(here, dict):
-        for name in there | here:
-            yield from differences(there.get(name), here.get(name), f"{key}.{name}" if key else name)
-    elif there != here:
-        group, _, name = key.partition(".")
-        if group == "files":
-            change = "is new" if there is None else "is no longer used" if here is None else "has other contents"
-            yield f"the file {name} {change}"
-        else:
-            subject = f"the version of {name}" if group == "versions" else name or key
-            yield f"{subject}: {json.dumps(there)[:200]} in the set, {json.dumps(here)[:200]} now"
 
 
 def _name_within(path: Path, sources: list[Path]) -> str:

@@ -11,10 +11,10 @@ from urllib.parse import urlsplit
 
 from omniflow.batch.child import Fault
 from omniflow.batch.devices import choose_gpus
-from omniflow.batch.identity import differences, identify
+from omniflow.batch.identity import identify
 from omniflow.batch.local_pool import LocalPool
 from omniflow.batch.pool import Report
-from omniflow.batch.set_folder import stored_identity
+from omniflow.batch.set_folder import differences, stored_identity
 from omniflow.batch.worker import MakerFactory
 from omniflow.config.generate import Config
 from omniflow.config.load import change_paths

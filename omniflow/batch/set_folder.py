@@ -1,15 +1,15 @@
 """A set's folder while it is written: who may write there, and how a clip comes to appear whole."""
 
+import json
 import os
 import shutil
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
-from omniflow.batch.identity import differences
 from omniflow.dataset.layout import MANIFEST, clip_folder, finished_clips, numbered
 from omniflow.dataset.manifest import read_manifest, write_manifest
 from omniflow.errors import InputError
@@ -35,6 +35,21 @@ def refuse_other_contents(root: Path, identity: dict[str, Any]) -> None:
         more = [f"and {len(found) - _LISTED} more"] if len(found) > _LISTED else []
         listing = "".join(f"\n  {line}" for line in found[:_LISTED] + more)
         raise InputError(f"{root} holds {fault}:{listing}\nNothing was changed. Choose another --out.")
+
+
+def differences(there: Any, here: Any, key: str = "") -> Iterator[str]:
+    """One line for each setting, version or file in which two identities differ."""
+    if isinstance(there, dict) and isinstance(here, dict):
+        for name in there | here:
+            yield from differences(there.get(name), here.get(name), f"{key}.{name}" if key else name)
+    elif there != here:
+        group, _, name = key.partition(".")
+        if group == "files":
+            change = "is new" if there is None else "is no longer used" if here is None else "has other contents"
+            yield f"the file {name} {change}"
+        else:
+            subject = f"the version of {name}" if group == "versions" else name or key
+            yield f"{subject}: {json.dumps(there)[:200]} in the set, {json.dumps(here)[:200]} now"
 
 
 def stored_identity(root: Path) -> dict[str, Any]:
