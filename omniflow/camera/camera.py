@@ -67,6 +67,15 @@ class Camera:
     def from_dict(cls, fields: dict[str, Any]) -> "Camera":
         return cls(Lens(**fields["lens"]), fields["width"], fields["height"], fields["pose"])
 
+    @classmethod
+    def from_file(
+        cls, path: str | os.PathLike[str], kalibr_camera: str = "cam0", resolution: tuple[int, int] | None = None
+    ) -> "Camera":
+        """Read an OpenCV fisheye, Kalibr or OCamCalib calibration, at the size that it was made for."""
+        from omniflow.camera.calibration import read_calibration
+
+        return cls(*read_calibration(Path(path), kalibr_camera, resolution))
+
 
 def fit_sides(aspect: float, size: int) -> tuple[int, int]:
     """The width and height of an image whose longer side is `size`."""
