@@ -80,7 +80,7 @@ def draw_effects(
 ) -> Effects:
     """Every effect is drawn, and none looks at another, so a switch changes nothing else."""
     darkness = float(np.clip(WELL_LIT / reading.brightness, 1, 64))
-    pixel = (size / 1024) ** 0.5  # larger sensors resolve more, but not in proportion
+    pixel = (max(size, 512) / 1024) ** 0.5  # larger sensors resolve more, but not in proportion
     drawn = {
         "auto_exposure": _draw_exposure(reading, darkness, rng),
         "white_balance": _draw_white_balance(reading, rng),

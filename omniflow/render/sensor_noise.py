@@ -26,7 +26,7 @@ def add_noise(levels: np.ndarray, noise: Noise, frame_index: int) -> np.ndarray:
         rows, columns = -(-height // _BLOTCH), -(-width // _BLOTCH)
         blotches = _normals(source, (rows, columns, 3), noise.colour)
         blotches = cv2.resize(blotches.view(np.uint8) ^ 128, None, fx=_BLOTCH, fy=_BLOTCH)  # it takes no int8
-        field = cv2.add(_tripled(field), (blotches ^ 128).view(np.int8)[:height, :width])
+        field = cv2.add(_tripled(field), (blotches.view(np.uint8) ^ 128).view(np.int8)[:height, :width])
         strength = _tripled(strength)
     return cv2.add(levels, cv2.multiply(field, strength, scale=1 / (_UNIT * _LEVEL)), dtype=cv2.CV_8U)
 

@@ -39,7 +39,8 @@ class Picture:
         effects = self._effects
         light = cv2.multiply(self._sensed(linear[window]), self._gain[window])
         cv2.threshold(light, _TABLE_END, 0, cv2.THRESH_TRUNC, dst=light)  # the sun would overflow an integer
-        levels = self._tones.take(cv2.add(light, self._glare[window], dtype=cv2.CV_16U), mode="wrap")
+        entries: np.ndarray = cv2.add(light, self._glare[window], dtype=cv2.CV_16U)
+        levels = self._tones.take(entries, mode="wrap")  # the quickest mode; no entry is out of range
         if effects.tone_curve.saturation != 1 and not self._infrared:
             grey = cv2.cvtColor(cv2.cvtColor(levels, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
             levels = _push_away(levels, grey, effects.tone_curve.saturation - 1)
