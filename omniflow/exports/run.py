@@ -1,0 +1,120 @@
+"""One export from start to end: the checks, the workers, and a folder that is whole or plainly not."""
+
+import multiprocessing
+import os
+import shutil
+import signal
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+import cv2
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from omniflow.config.base import fold, suggest
+from omniflow.conventions import ACTIONS, SPLITS
+from omniflow.dataset.files import json_bytes
+from omniflow.dataset.reader import Clip, Dataset
+from omniflow.errors import InputError
+from omniflow.exports.formats import FORMATS
+from omniflow.exports.job import ExportOptions, Job
+from omniflow.machine import usable_cores
+
+SUMMARY = "export.json"
+UNFINISHED = "UNFINISHED"
+
+
+def export_dataset(root: Path, name: str, out: Path, options: ExportOptions | None = None) -> dict[str, Any]:
+    """Write the set at `root` into `out`, which must be new or empty. Returns the contents of export.json."""
+    options = options or ExportOptions()
+    name = fold(name).replace("_", "-")
+    if name not in FORMATS:
+        raise InputError(f"unknown format {name!r}; {suggest(name, FORMATS)}")
+    data = Dataset(root)
+    if not data:
+        raise InputError(f"{root}: no clip is finished yet")
+    out = out.expanduser()
+    if out.resolve().is_relative_to(data.root.resolve()):
+        raise InputError(f"{out}: lies inside the data set; export to a folder beside it")
+    clips = sorted(data, key=lambda clip: SPLITS.index(clip.split))
+    actions = _class_order(clips, options.actions)
+
+    progress = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), "frames", console=Console(stderr=True))
+    workers = min(options.workers or usable_cores(), len(clips))
+    with _draft_of(out) as draft, _parallel_map(workers) as parallel_map, progress:
+        job = Job(clips, draft, actions, options, parallel_map, progress)
+        if len(data) < data.manifest["clips"]:
+            job.notes.append(f"only {len(data)} of the set's {data.manifest['clips']} clips were finished")
+        FORMATS[name](job)
+        counts = Counter(clip.split for clip in clips)
+        summary = {"format": name, "clips": dict(counts), "actions": actions, **job.facts, "notes": job.notes}
+        (draft / SUMMARY).write_bytes(json_bytes(summary))
+    return summary
+
+
+def _class_order(clips: list[Clip], wanted: tuple[str, ...] | None) -> list[str]:
+    present = {clip.action for clip in clips}
+    if wanted is None:
+        return [action for action in ACTIONS if action in present] + sorted(present - set(ACTIONS))
+    spellings = {fold(action): action for action in sorted(present)}
+    order = [name if name in present else spellings.get(fold(name), name.strip()) for name in wanted]
+    if missing := sorted(present - set(order)):
+        raise InputError(f"--actions gives the order of all classes, and leaves out {', '.join(missing)}")
+    if len(set(order)) < len(order) or not all(order):
+        raise InputError("--actions: a name is empty or given twice")
+    return order
+
+
+@contextmanager
+def _draft_of(out: Path) -> Iterator[Path]:
+    """A folder inside `out` whose contents move up at the end. Renaming `out` itself would fail on a mount point."""
+    draft, is_new = out / UNFINISHED, not out.exists()
+    if draft.exists():
+        raise InputError(f"{out}: another export is running here, or was killed; if so, delete the folder")
+    if not is_new and (not out.is_dir() or any(out.iterdir())):
+        raise InputError(f"{out}: already exists, and exports never overwrite; name a new or empty folder")
+    draft.mkdir(parents=True)  # of two exports that get this far, one fails here
+    try:
+        yield draft
+    except BaseException:
+        shutil.rmtree(draft, ignore_errors=True)
+        if is_new and not any(out.iterdir()):
+            out.rmdir()
+        raise
+    for entry in sorted(draft.iterdir(), key=lambda entry: entry.name == SUMMARY):
+        entry.rename(out / entry.name)
+    draft.rmdir()
+
+
+@contextmanager
+def _parallel_map(workers: int) -> Iterator[Callable[..., Iterator[Any]]]:
+    if workers == 1:
+        # A clip keeps what it has decoded, so work on copies, as workers do.
+        yield lambda work, items: map(work, map(deepcopy, items))
+        return
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    try:
+        yield pool.map
+    except BrokenProcessPool:
+        raise InputError("a worker was killed, probably for lack of memory; try fewer --workers") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    cv2.setNumThreads(1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C, and cleans up
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
