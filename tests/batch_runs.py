@@ -4,6 +4,7 @@ import hashlib
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,6 +13,7 @@ import psutil
 
 OMNIFLOW = [sys.executable, "-m", "omniflow"]
 LABELS = "flow,mask,depth,keypoints"
+EVERYTHING = f"rgb,{LABELS}"
 
 
 def small_set(out, *flags, clips=4, modalities=LABELS):
@@ -33,15 +35,18 @@ def run(command, status=0, env=None, **options):
 
 @contextmanager
 def running(command, env=None):
-    """In a process group of its own, as from a terminal."""
-    with psutil.Popen(
-        list(map(str, command)),
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        env=os.environ | (env or {}),
-        start_new_session=True,
-    ) as process:
+    """In a process group of its own, as from a terminal. What a kill leaves in the temporary folder is removed."""
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+        psutil.Popen(
+            list(map(str, command)),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            env=os.environ | {"TMPDIR": scratch} | (env or {}),
+            start_new_session=True,
+        ) as process,
+    ):
         try:
             yield process
         finally:

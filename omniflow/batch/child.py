@@ -9,9 +9,11 @@ import errno
 import faulthandler
 import os
 import pickle
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import traceback
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -74,12 +76,13 @@ class Child:
 
     def __init__(self, inbox: SimpleQueue[tuple["Child", Any]], target: Callable[..., None], *arguments: Any) -> None:
         search_path = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
+        self._scratch = tempfile.mkdtemp(prefix="omniflow-")  # a killed Blender leaves its own temporary files
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", f"from {__name__} import main; main({os.getpid()})"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env=os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(search_path)},
+            env=os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(search_path), "TMPDIR": self._scratch},
         )
         Thread(target=self._listen, args=(inbox,), daemon=True).start()
         self.send((target, arguments))
@@ -106,6 +109,7 @@ class Child:
         assert self._process.stdin
         with suppress(OSError):
             self._process.stdin.close()
+        shutil.rmtree(self._scratch, ignore_errors=True)
 
     def _family(self) -> list[psutil.Process]:
         if self._process.returncode is None:  # else the id may be another's by now

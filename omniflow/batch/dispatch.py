@@ -56,7 +56,7 @@ class Dispatcher:
     def _retry_or_give_up(self, index: int, fault: Fault) -> None:
         root = self._config.out
         if fault.disk_full:
-            raise InputError(f"{root}: the disk is full. Make room, and the same command resumes.")
+            raise InputError(f"{root}: the disk is full ({fault.cause}). Make room, and the same command resumes.")
         self._attempts[index] += 1
         if self._attempts[index] <= self._config.batch.retries:
             self._progress.say(f"Clip {index} will be tried again: {fault.cause}")

@@ -6,6 +6,7 @@ from typing import Any
 
 from omniflow.config.generate import Config
 from omniflow.config.load import change_paths
+from omniflow.conventions import SPLITS
 from omniflow.dataset.files import fingerprint
 from omniflow.motion.library import MotionLibrary
 from omniflow.rooms.plan import room_files
@@ -22,7 +23,8 @@ def identify(config: Config) -> dict[str, Any]:
         return Path(sources[-1].name)
 
     settings = change_paths(config.model_dump(mode="json", exclude=RUN_KEYS), last_name)
-    paths = [*MotionLibrary(config, check=False).files, *room_files(config.rooms), *filter(None, [config.camera])]
+    library = MotionLibrary(config, check=False)
+    paths = [*library.files, *room_files(config.rooms), *filter(None, [config.camera])]
     files: dict[str, str] = {}
     for path in dict.fromkeys(Path(path).resolve() for path in paths):
         name = _name_within(path, sources)
@@ -31,6 +33,7 @@ def identify(config: Config) -> dict[str, Any]:
     return {
         "versions": {package: version(package) for package in packages},
         "config": settings,
+        "actions": {split: list(library.actions(split)) for split in SPLITS},
         "files": dict(sorted(files.items())),
     }
 

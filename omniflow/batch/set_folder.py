@@ -17,6 +17,7 @@ from omniflow.errors import InputError
 WORK = ".work"  # clips in the making, logs of failed ones, and the manifest's lock
 _LITTER = {WORK, "lost+found", ".DS_Store", "Thumbs.db", "desktop.ini"}
 _LISTED = 10
+_FOR_READERS = ("config", "actions")  # parts of the identity that have their own keys in the manifest
 
 
 def refuse_other_contents(root: Path, identity: dict[str, Any]) -> None:
@@ -48,7 +49,7 @@ def differences(there: Any, here: Any, key: str = "") -> Iterator[str]:
             change = "is new" if there is None else "is no longer used" if here is None else "has other contents"
             yield f"the file {name} {change}"
         else:
-            subject = f"the version of {name}" if group == "versions" else name or key
+            subject = f"the version of {name}" if group == "versions" else key.removeprefix("config.")
             yield f"{subject}: {json.dumps(there)[:200]} in the set, {json.dumps(here)[:200]} now"
 
 
@@ -56,7 +57,7 @@ def stored_identity(root: Path) -> dict[str, Any]:
     manifest = read_manifest(root)
     if not isinstance(manifest.get("identity"), dict):
         raise InputError(f"{root} holds a set that `generate` did not make. Choose another --out.")
-    return {"config": manifest.get("config"), **manifest["identity"]}
+    return {key: manifest.get(key) for key in _FOR_READERS} | manifest["identity"]
 
 
 def claim(root: Path, identity: dict[str, Any], clips: int) -> None:
@@ -68,8 +69,9 @@ def claim(root: Path, identity: dict[str, Any], clips: int) -> None:
             refuse_other_contents(root, identity)
             planned = max(clips, max(finished_clips(root), default=0) + 1)
             if not (root / MANIFEST).exists() or read_manifest(root)["clips"] != planned:
-                summary = {key: identity[key] for key in ("versions", "files")}
-                write_manifest(root, {"clips": planned, "config": identity["config"], "identity": summary})
+                rest = dict(identity)
+                for_readers = {key: rest.pop(key, None) for key in _FOR_READERS}
+                write_manifest(root, {"clips": planned, **for_readers, "identity": rest})
     except Timeout:
         raise InputError(f"{root}: another run has held {WORK}/lock for two minutes") from None
 
