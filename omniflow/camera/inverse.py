@@ -23,6 +23,7 @@ def invert(function: Function, slope: Function, end: float) -> Function:
         guess = nodes[cell] + (place - cell) * widths[cell]
         with np.errstate(divide="ignore", invalid="ignore"):
             step = (function(guess) - values) / slope(guess)
+        step[values >= top] = 0  # where it may be level
         guess -= step
         # Where the function is nearly flat, Newton's method is slow or leaves the cell.
         flat = np.flatnonzero(~(np.abs(step) < _SETTLED_STEP) & np.isfinite(values))
