@@ -74,7 +74,7 @@ def differences(values: np.ndarray) -> np.ndarray:
 
 def encode_smooth(channels: np.ndarray, step: float, pixels: PixelList) -> bytes:
     """`channels` is (C, N) float32. Each value comes back within half a step."""
-    scaled = np.rint(channels * np.float32(1 / step), order="C")
+    scaled = np.rint(np.multiply(channels, 1 / step, dtype=np.float64, order="C"))
     if scaled.size and not -(2**31) < scaled.min() <= scaled.max() < 2**31:
         raise ValueError("cannot store a value that is not finite, or is out of range")
     residuals = np.concatenate(

@@ -7,9 +7,8 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from omniflow.dataset.codec import PixelList
+from omniflow.dataset.header import FRAME_STEPS
 from omniflow.dataset.store import ClipStore
-
-FRAME_STEPS = {"forward": 1, "backward": -1}
 
 Value = TypeVar("Value")
 
@@ -120,19 +119,14 @@ class Frame:
         picture.reshape(-1, *picture.shape[2:])[where] = values
         return picture
 
-    def _has_flow(self, direction: str) -> bool:
-        header = self._store.header
-        in_clip = 0 <= self.index + FRAME_STEPS[direction] < header.frames
-        return "flow" in self._holds and in_clip and (direction == "forward" or header.origin == "synthetic")
-
     def _flow(self, direction: str) -> np.ndarray | None:
-        if not self._has_flow(direction):
+        if not self._store.header.has_flow(direction, self.index):
             return None
         still = np.zeros((*self._store.shape, 2), np.float32)
         return self._paste(still, self._store.flow(direction, self.index, self._pixels))
 
     def _occluded(self, direction: str) -> np.ndarray | None:
-        if not self._has_flow(direction) or self._store.header.origin == "real":
+        if not self._store.header.has_flow(direction, self.index) or self._store.header.origin == "real":
             return None
         covered = np.zeros(self._store.shape, bool)
         covered.ravel()[self._store.pixels(self.index + FRAME_STEPS[direction]).indices] = True

@@ -11,6 +11,7 @@ from omniflow.dataset.layout import HEADER
 from omniflow.errors import InputError
 from omniflow.records import PersonRecord
 
+FRAME_STEPS = {"forward": 1, "backward": -1}
 PER_PIXEL = frozenset({"flow", "mask", "depth"})
 
 
@@ -24,7 +25,7 @@ class ClipHeader(BaseModel, frozen=True):
     seed: int | None
     room: int
     fps: float = Field(gt=0, allow_inf_nan=False)
-    frames: int = Field(ge=1)
+    frames: int = Field(ge=1, le=1_000_000)
     modalities: tuple[Modality, ...]
     picture_suffix: Literal["jpg", "png"]
     sharp: bool  # each blurred picture has a sharp one beside it
@@ -39,6 +40,10 @@ class ClipHeader(BaseModel, frozen=True):
     def has_movers(self) -> bool:
         """Whether each frame lists the pixels that differ from the empty room."""
         return self.origin == "synthetic" and not PER_PIXEL.isdisjoint(self.modalities)
+
+    def has_flow(self, direction: str, frame: int) -> bool:
+        in_clip = 0 <= frame + FRAME_STEPS[direction] < self.frames
+        return "flow" in self.modalities and in_clip and (direction == "forward" or self.origin == "synthetic")
 
 
 def read_header(folder: Path) -> ClipHeader:

@@ -1,5 +1,7 @@
 """The file that makes a folder a data set."""
 
+import hashlib
+import json
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +13,15 @@ FORMAT = "omniflow"
 VERSION = 1
 
 
+def _checksum(info: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(info).encode()).hexdigest()
+
+
 def write_manifest(root: Path, info: dict[str, Any]) -> None:
     """`info` is plain JSON, and holds at least "clips" (how many are planned), "config" and "identity"."""
     Path(root).mkdir(parents=True, exist_ok=True)
-    replace_file(Path(root, MANIFEST), json_bytes({"format": FORMAT, "version": VERSION, **info}))
+    content = {"format": FORMAT, "version": VERSION, **info, "sha256": _checksum(info)}
+    replace_file(Path(root, MANIFEST), json_bytes(content))
 
 
 def read_manifest(root: Path) -> dict[str, Any]:
@@ -31,4 +38,9 @@ def read_manifest(root: Path) -> dict[str, Any]:
         raise InputError(f"{path}: format version {version}; this OmniFlow reads version {VERSION}. Upgrade OmniFlow.")
     if not isinstance(info.get("clips"), int):
         raise InputError(f'{path}: "clips" must be a whole number')
+    info.pop("sha256", None)
     return info
+
+
+def manifest_is_intact(root: Path) -> bool:
+    return _checksum(read_manifest(root)) == read_json(Path(root, MANIFEST)).get("sha256")

@@ -113,7 +113,7 @@ class ClipWriter(_FolderWriter):
     """A rendered clip. The room is stored once, and each frame holds only the pixels that show a mover."""
 
     origin = "synthetic"
-    flow_step = 2**-9  # rounding moves a component by under 0.001 px
+    flow_step = 11 / 8192  # rounding moves a vector by under 0.00095 px
 
     def __init__(
         self,

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from omniflow.conventions import CLASSES, HIDDEN, KEYPOINTS, OUTSIDE, SEEN
-from omniflow.dataset.frame import FRAME_STEPS, Frame
+from omniflow.dataset.frame import Frame
+from omniflow.dataset.header import FRAME_STEPS
 from omniflow.dataset.layout import CLIPS, HEADER, clip_folder, finished_clips, numbered
 from omniflow.dataset.listing import ClipLabels, read_labels
 from omniflow.dataset.manifest import read_manifest

@@ -12,6 +12,7 @@ from omniflow.records import FIRST_ROOM_ID
 Colour = tuple[int, int, int]
 
 PAPER: Colour = (17, 19, 24)
+EMPTY_CIRCLE: Colour = (32, 36, 45)
 INK: Colour = (236, 238, 243)
 LEFT: Colour = (56, 217, 245)
 RIGHT: Colour = (255, 169, 64)
@@ -57,7 +58,7 @@ def instance_colours(count: int, people: int) -> np.ndarray:
 @cache
 def _flow_table() -> np.ndarray:
     """(256 directions, 256 lengths, 3): the Middlebury wheel of Baker and others, from white at rest."""
-    corners = np.cumsum([0, 15, 6, 4, 11, 13, 6]) / 55
+    corners = np.cumsum([0, 15, 6, 4, 11, 13, 6]) / 54
     hues = _from_hex("ff0000 ffff00 00ff00 00ffff 0000ff ff00ff ff0000")
     rim = np.stack([np.interp(np.arange(256) / 256, corners, channel) for channel in hues.T], axis=-1)
     return np.rint(255 - np.linspace(0, 1, 256)[:, None] * (255 - rim[:, None])).astype(np.uint8)

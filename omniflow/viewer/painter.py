@@ -6,8 +6,10 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from omniflow.config.base import fold, suggest
 from omniflow.dataset.frame import Frame
 from omniflow.dataset.reader import Clip
+from omniflow.errors import InputError
 from omniflow.viewer import colours, strokes
 from omniflow.viewer.views import View, WholeView, close_view
 
@@ -25,7 +27,14 @@ LAYERS = {
 }
 OPACITY = 0.85
 _ONLY_RENDERED = ("flow_backward", "occluded_forward", "occluded_backward")
-_EMPTY_CIRCLE = (32, 36, 45)
+
+
+def parse_layers(text: str) -> list[str]:
+    layers = [fold(name) for name in text.split(",") if fold(name) not in ("", "none")]
+    for layer in layers:
+        if layer not in LAYERS:
+            raise InputError(f"--layers: unknown layer {layer!r}; {suggest(layer, LAYERS)}")
+    return layers
 
 
 def _mix(below: np.ndarray, above: np.ndarray, opacity: float) -> np.ndarray:
@@ -78,7 +87,7 @@ class Painter:
     ) -> np.ndarray:
         """`sides` is the width and height. Blank where the person cannot be found."""
         view = close_view(self.clip, frame.index, person, *sides)
-        return self._paint(frame, view, layers, opacity) if view else _plain(sides[1], sides[0], _EMPTY_CIRCLE)
+        return self._paint(frame, view, layers, opacity) if view else _plain(sides[1], sides[0], colours.EMPTY_CIRCLE)
 
     def _paint(self, frame: Frame, view: View, asked: Collection[str], opacity: float) -> np.ndarray:
         layers = [layer for layer in self.layers if layer in asked]
@@ -133,7 +142,7 @@ class Painter:
             relief = cv2.convertScaleAbs(150 - 35 * log_depth + 70 * slope / (1 + np.abs(slope)))
             canvas = cv2.cvtColor(view.picture(relief), cv2.COLOR_GRAY2RGB)
         else:
-            canvas = _plain(shape[0], shape[1], _EMPTY_CIRCLE)
+            canvas = _plain(shape[0], shape[1], colours.EMPTY_CIRCLE)
         if frame.classes is not None:
             return _mix(canvas, self._fill("classes", view.labels(frame.classes)), 0.3)
         if frame.depth is None and self.clip.camera.pose[2, 3] > 0:

@@ -11,7 +11,7 @@ from omniflow.dataset.reader import Clip, Dataset
 from omniflow.viewer.painter import Painter
 from omniflow.viewer.sheets import arrange, captioned, clip_title, close_up_sides, spread
 
-_CLIPS, _SIZE = 4, 400
+_SIZE = 400
 _CLOSE_UPS = {"skeletons": "keypoints", "flow_forward": "forward flow", "instances": "instances", "depth": "depth"}
 
 
@@ -27,9 +27,13 @@ def _row(clip: Clip) -> list[np.ndarray]:
     return row + [captioned(painter.close_up(frame, sides, [layer]), title) for layer, title in shown.items()]
 
 
+def preview_sheet(data: Dataset, most: int = 4) -> np.ndarray:
+    """A row for each of a few clips, with its flow, masks and keypoints drawn."""
+    return arrange([_row(data[position]) for position in spread(len(data), most)])
+
+
 def write_preview(root: Path) -> None:
-    """A row for each of a few clips, with its flow, masks and keypoints drawn. An empty set gets no picture."""
+    """An empty set gets no picture."""
     data = Dataset(root)
     if data:
-        sheet = arrange([_row(data[position]) for position in spread(len(data), _CLIPS)])
-        replace_file(data.root / PREVIEW, encode_picture(sheet, "jpg"))
+        replace_file(data.root / PREVIEW, encode_picture(preview_sheet(data), "jpg"))

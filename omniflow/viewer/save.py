@@ -6,14 +6,13 @@ from pathlib import Path
 import numpy as np
 from rich.progress import track
 
-from omniflow.config.base import suggest
 from omniflow.dataset.files import replace_file
 from omniflow.dataset.layout import clip_folder
 from omniflow.dataset.listing import read_labels
 from omniflow.dataset.pictures import encode_picture
 from omniflow.dataset.reader import Clip, Dataset
 from omniflow.errors import InputError
-from omniflow.viewer.painter import LAYERS, Painter
+from omniflow.viewer.painter import Painter
 from omniflow.viewer.sheets import captioned, clip_title, contact_sheet, spread, tile
 
 _SHEETS = {".jpg": "jpg", ".jpeg": "jpg", ".png": "png"}
@@ -45,7 +44,7 @@ def _pictures(clips: Sequence[Clip], size: int, layers: Collection[str]) -> Iter
         yield captioned(tile(painter, frame, size, layers), f"{clip_title(painter.clip)}  ·  frame {frame}")
 
 
-def save(
+def save_picture_or_video(
     root: Path,
     file: Path,
     layers: Sequence[str],
@@ -57,9 +56,6 @@ def save(
     suffix = file.suffix.lower()
     if suffix not in (*_SHEETS, *_VIDEOS):
         raise InputError(f"{file}: the name must end in .jpg or .png (a contact sheet), or in .mp4 or .gif")
-    for layer in layers:
-        if layer not in LAYERS:
-            raise InputError(f"--layers: unknown layer {layer!r}; {suggest(layer, LAYERS)}")
     is_sheet = suffix in _SHEETS
     clips = choose_clips(Dataset(root), named, action, split, _MOST_IN_SHEET if is_sheet else _MOST_IN_VIDEO)
     size = size or (320 if is_sheet else 640 if suffix == ".mp4" else 384)

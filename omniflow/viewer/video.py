@@ -1,8 +1,10 @@
 """MP4 and GIF files that browsers play."""
 
 import io
+import tempfile
 from collections.abc import Iterable
 from fractions import Fraction
+from pathlib import Path
 
 import av
 import numpy as np
@@ -11,8 +13,14 @@ from PIL import Image
 
 def mp4_bytes(pictures: Iterable[np.ndarray], fps: float) -> bytes:
     """H.264 in yuv420p, with the index first. Every picture is scaled to the size of the first."""
-    file = io.BytesIO()
-    with av.open(file, "w", format="mp4", options={"movflags": "faststart"}) as container:
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "video.mp4")  # FFmpeg opens it again by name to move the index
+        _encode_mp4(file, pictures, fps)
+        return file.read_bytes()
+
+
+def _encode_mp4(file: Path, pictures: Iterable[np.ndarray], fps: float) -> None:
+    with av.open(str(file), "w", options={"movflags": "faststart"}) as container:
         stream = container.add_stream("libx264", Fraction(fps).limit_denominator(1001), {"crf": "20"})
         stream.pix_fmt = "yuv420p"
         for count, picture in enumerate(pictures):
@@ -21,7 +29,6 @@ def mp4_bytes(pictures: Iterable[np.ndarray], fps: float) -> bytes:
                 stream.height, stream.width = even.shape[:2]
             container.mux(stream.encode(av.VideoFrame.from_ndarray(even, format="rgb24")))
         container.mux(stream.encode())
-    return file.getvalue()
 
 
 def gif_bytes(pictures: Iterable[np.ndarray], fps: float) -> bytes:

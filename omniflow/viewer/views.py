@@ -11,7 +11,7 @@ from omniflow.camera.upright import UprightCamera, aim_upright
 from omniflow.conventions import OUTSIDE
 from omniflow.dataset.reader import Clip
 
-_STEADY_FRAMES = 5  # a close-up holds the person for this many frames each way, which keeps it from shaking
+_STEADY = 0.2  # a close-up holds the person for this many seconds each way, which keeps it from shaking
 
 
 class View(Protocol):
@@ -74,7 +74,7 @@ def _from_keypoints(clip: Clip, frame: int, person: int) -> np.ndarray:
     keypoints = arrays["keypoints"][:, person]
     in_view = keypoints[..., 2] != OUTSIDE
     gaps = np.abs(arrays["frames"] - frame)
-    near = gaps <= _STEADY_FRAMES + gaps[in_view.any(axis=1)].min(initial=len(clip))
+    near = gaps <= _STEADY * clip.fps + gaps[in_view.any(axis=1)].min(initial=len(clip))
     return keypoints[near][in_view[near]][:, :2]
 
 
