@@ -1,4 +1,4 @@
-"""A real Ray cluster of two one-core nodes on loopback. Prints its address; a line on the input kills the second node."""
+"""A real two-node Ray cluster on loopback. It prints its address, and a line of input kills the second node."""
 
 import sys
 import tempfile

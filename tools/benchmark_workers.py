@@ -15,9 +15,7 @@ def worker_scaling(flags: Sequence[str] = (), clips: int = 16) -> dict[str, floa
     cores = sorted(os.sched_getaffinity(0))
     if len(cores) < 2:
         raise SystemExit("this measurement needs two cores")
-    _seconds(
-        cores[:1], ["--clips", "1", "--frames", "2", "--size", "32"]
-    )  # fills the caches of bodies and compiled code
+    _seconds(cores[:1], ["--clips", "1", "--frames", "2", "--size", "32"])  # fills the caches
     one, two = (_seconds(cores[:workers], ["--clips", str(clips), *flags]) for workers in (1, 2))
     return {"one_worker_seconds": one, "two_workers_seconds": two, "speed_up": one / two}
 
