@@ -150,7 +150,7 @@ def write_real_set(root, clips=2, frames=4, size=96):
     write_manifest(root, {"clips": clips, "config": {}, "identity": {}})
     for index in range(clips):
         record = small_record(index, frames=frames)
-        record = replace(record, instance_classes=(), people=(replace(record.people[0], avatar=""),))
+        record = replace(record, seed=None, instance_classes=(), people=(replace(record.people[0], avatar=""),))
         modalities = ("rgb", "flow", "keypoints")
         writer = RealClipWriter(clip_folder(root, index), record, camera, modalities, StorageSettings())
         for frame, (labels, picture) in enumerate(small_frames(camera, plate, index, 1, frames)):

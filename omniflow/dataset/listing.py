@@ -11,14 +11,12 @@ class ClipLabels(NamedTuple):
     action: str
     split: str
     frames: int
-    fps: float
 
 
 class _Fields(BaseModel):
     action: str
     split: str
     frames: int
-    fps: float
 
 
 def read_labels(root: str, index: int) -> ClipLabels | None:

@@ -22,7 +22,7 @@ def _groups(header: ClipHeader) -> dict[str, str]:
     """The row of each table that a clip counts in."""
     lead = header.people[0]
     motion = "built-in filler" if lead.filler else "built-in" if lead.source == "builtin" else "captured"
-    described = {name: str(header.details[name]) for name in ("template", "lighting") if name in header.details}
+    described = {str(name): str(header.details[name]) for name in ("template", "lighting") if name in header.details}
     return {"action": header.action, "motion": motion, **described}
 
 

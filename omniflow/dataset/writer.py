@@ -81,10 +81,10 @@ class _FolderWriter:
         if "keypoints" in self._modalities:
             if len({len(rows) for rows in self._keypoint_arrays.values()}) > 1:
                 raise ValueError("3D keypoints must come with every frame's 2D keypoints, or with none")
-            arrays: dict[str, Any] = self._keypoint_arrays or {"frames": np.zeros(0, np.int32)}
+            arrays: dict[str, Any] = {"frames": np.zeros(0, np.int32), **self._keypoint_arrays}
             np.savez(self._folder / layout.KEYPOINTS, **arrays)
         header = ClipHeader(
-            **vars(record) | {"seed": record.seed if self.origin == "synthetic" else None},
+            **vars(record),
             action=record.people[0].action,
             origin=self.origin,
             modalities=self._modalities,

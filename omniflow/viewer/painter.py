@@ -41,7 +41,8 @@ def _mix(below: np.ndarray, above: np.ndarray, opacity: float) -> np.ndarray:
     return cv2.addWeighted(below, 1 - opacity, above, opacity, 0)
 
 
-def _plain(height: int, width: int, colour: colours.Colour) -> np.ndarray:
+def _plain(shape: tuple[int, ...], colour: colours.Colour) -> np.ndarray:
+    height, width = shape
     return np.tile(np.array(colour * width, np.uint8), height).reshape(height, width, 3)
 
 
@@ -87,7 +88,7 @@ class Painter:
     ) -> np.ndarray:
         """`sides` is the width and height. Blank where the person cannot be found."""
         view = close_view(self.clip, frame.index, person, *sides)
-        return self._paint(frame, view, layers, opacity) if view else _plain(sides[1], sides[0], colours.EMPTY_CIRCLE)
+        return self._paint(frame, view, layers, opacity) if view else _plain(sides[::-1], colours.EMPTY_CIRCLE)
 
     def _paint(self, frame: Frame, view: View, asked: Collection[str], opacity: float) -> np.ndarray:
         layers = [layer for layer in self.layers if layer in asked]
@@ -103,7 +104,7 @@ class Painter:
                 ]
             elif layer in ("depth", "classes", "instances"):
                 canvas = _mix(canvas, self._fill(layer, view.labels(getattr(frame, layer))), opacity)
-        canvas = cv2.copyTo(canvas, inside, _plain(*inside.shape, colours.PAPER))
+        canvas = cv2.copyTo(canvas, inside, _plain(inside.shape, colours.PAPER))
         if "boxes" in layers and frame.boxes is not None:
             for person, box in enumerate(frame.boxes):
                 strokes.draw_box(canvas, view, box, colours.person_colour(person))
@@ -142,7 +143,7 @@ class Painter:
             relief = cv2.convertScaleAbs(150 - 35 * log_depth + 70 * slope / (1 + np.abs(slope)))
             canvas = cv2.cvtColor(view.picture(relief), cv2.COLOR_GRAY2RGB)
         else:
-            canvas = _plain(shape[0], shape[1], colours.EMPTY_CIRCLE)
+            canvas = _plain(shape, colours.EMPTY_CIRCLE)
         if frame.classes is not None:
             return _mix(canvas, self._fill("classes", view.labels(frame.classes)), 0.3)
         if frame.depth is None and self.clip.camera.pose[2, 3] > 0:

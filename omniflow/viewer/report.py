@@ -29,10 +29,10 @@ def _embedded(picture: np.ndarray) -> str:
 def _position_map(counts: list[list[int]], valid: np.ndarray) -> np.ndarray:
     grid = np.array(counts)
     levels = (40 + 215 * np.sqrt(grid / grid.max())).astype(np.uint8)
-    cells = np.where(grid[..., None] > 0, colours.ramp_colours(levels), np.uint8(colours.EMPTY_CIRCLE))
+    cells = np.where(grid[..., None] > 0, colours.ramp_colours(levels), np.array(colours.EMPTY_CIRCLE, np.uint8))
     sides = (_MAP_SIZE, max(1, round(_MAP_SIZE * valid.shape[0] / valid.shape[1])))
     inside, cells = (cv2.resize(each, sides, interpolation=cv2.INTER_NEAREST) for each in (valid.view(np.uint8), cells))
-    return np.where(inside[..., None], cells, np.uint8(colours.PAPER))
+    return np.where(inside[..., None], cells, np.array(colours.PAPER, np.uint8))
 
 
 def _petals(histogram: dict[str, Any]) -> list[dict[str, Any]]:

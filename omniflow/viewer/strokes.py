@@ -46,6 +46,8 @@ def draw_skeleton(canvas: np.ndarray, view: View, keypoints: np.ndarray) -> None
         if shown[ends].all():
             first, second = (_JOINT_COLOURS[end] for end in ends)
             width = 2 if radius > 2.5 and seen[ends].all() and min(ends) >= _FACE_JOINTS else 1
+            if radius > 2.5 and min(ends) >= _FACE_JOINTS:
+                _lines(canvas, [places[ends]], colours.PAPER, width + 1)  # an outline, for pale backgrounds
             _lines(canvas, [places[ends]], first if first == second else colours.MIDDLE, width)
     for joint in sorted(np.flatnonzero(shown), key=seen.__getitem__):
         size = radius * (0.65 if joint < _FACE_JOINTS else 1)

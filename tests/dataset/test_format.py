@@ -142,7 +142,7 @@ def test_opening_reads_no_clip_and_sees_only_finished_ones(tmp_path):
     for name in ("000007", "1000000", "7", ".000003.tmp", "²"):
         (tmp_path / "clips" / name).mkdir()
     assert finished_clips(tmp_path) == omniflow.Dataset(tmp_path).indices == [0, 7, 1000000]
-    assert read_labels(str(tmp_path), 0) == ("walk", "train", 4, 24)
+    assert read_labels(str(tmp_path), 0) == ("walk", "train", 4)
     assert read_labels(str(tmp_path), 7) is None
 
 

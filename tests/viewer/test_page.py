@@ -138,8 +138,9 @@ def test_layers_change_the_picture_and_bring_their_keys(page, show, root):
     ):
         page.keyboard.press(key)
         expect(page.locator("#key")).to_contain_text(text)
-        assert any((shot := page.locator("#whole").screenshot()) not in seen for _ in range(200)), key
-        seen.append(shot)
+        shots = (page.locator("#whole").screenshot() for _ in range(200))
+        seen.append(next((shot for shot in shots if shot not in seen), None))
+        assert seen[-1], f"{key} changed nothing"
     expect(page.locator("#overlay-key")).to_contain_text("hidden")
     assert (np.abs(decode_picture(seen[-1]) - np.array(OCCLUDED["forward"])).max(axis=-1) < 30).sum() > 100
 

@@ -52,7 +52,7 @@ def picture_votes(now: Picture, after: Picture, here: Movers, there: Movers) -> 
     change = cv2.blur(cv2.absdiff(now.overview, after.overview), (2, 2))
     if changed > 12 * now.step**2 and change[room].max(initial=0) > 20:
         elsewhere = change[room].max() > 6 * change[near].max()
-        yield Vote("the pictures change where the masks do not move", elsewhere, 1, 0.6, 2)
+        yield Vote("the pictures change where the masks do not move", elsewhere, 1, 0.5, 1)
 
     if "forward" not in here.flow:
         return

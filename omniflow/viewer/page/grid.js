@@ -18,10 +18,9 @@ function makeCard(clip) {
   setTimeout(() => picture.isConnected && (picture.src = `api/clips/${clip.index}/thumbnail?run=${run}`), SETTLE_MS);
   const split = make("span", { className: "split", hidden: !clip.split }, clip.split);
   split.dataset.split = clip.split;
-  const length = clip.frames ? ` · ${(clip.frames / clip.fps).toFixed(1)} s` : "";
-  const note = make("span", { className: "quiet" }, `${clip.index}${length}`);
+  const note = make("span", { className: "quiet" }, `#${clip.index}`);
   const caption = make("div", {}, make("b", {}, clip.action ?? "cannot be read"), split, note);
-  return make("a", { className: "card" }, picture, caption);
+  return make("a", { className: "card", title: clip.frames ? `${clip.action}, ${clip.frames} frames` : "" }, picture, caption);
 }
 
 function layOut() {

@@ -45,7 +45,7 @@ async function refresh() {
   if (run && run !== set.run) return location.reload();
   run = set.run;
   if (set.clips) {
-    clips = set.clips.map(([index, action, split, frames, fps]) => ({ index, action, split, frames, fps }));
+    clips = set.clips.map(([index, action, split, frames]) => ({ index, action, split, frames }));
     draw();
   }
   const unfinished = clips.length < set.planned;
