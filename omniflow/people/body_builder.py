@@ -11,7 +11,7 @@ from omniflow.motion.rotations import unit
 from omniflow.people.decimation import decimate
 from omniflow.people.makehuman import MakeHuman
 
-SKIN_FACES = 6000
+SKIN_FACES = 6200
 _SEXES, _AGES, _LEVELS = ("female", "male"), ("young", "old"), ("min", "average", "max")
 _TARGETS = [
     *("macrodetails/" + "-".join(words) for words in product(("african", "asian", "caucasian"), _SEXES, _AGES)),
@@ -80,7 +80,7 @@ def _edge_lengths(template: np.ndarray, hands: np.ndarray) -> np.ndarray:
     eyelids = within((0.031, -0.136, 1.546), (0.019, 0.014, 0.01))
     face = (z > 1.43) & (z < 1.58) & (y < -0.105)
     regions = [inside_mouth, eyelids, face, z > 1.39, hands, z < 0.05]
-    return np.select(regions, [0.08, 0.008, 0.013, 0.02, 0.018, 0.1], 0.031)
+    return np.select(regions, [0.08, 0.008, 0.013, 0.02, 0.0155, 0.1], 0.031)
 
 
 def _hand_shapes(source: MakeHuman, template: np.ndarray) -> dict[str, np.ndarray]:
@@ -95,7 +95,7 @@ def _hand_shapes(source: MakeHuman, template: np.ndarray) -> dict[str, np.ndarra
         for finger in ("index", "middle", "ring", "pinky", "thumb"):
             bones = [f"{finger}_0{link}_{side}" for link in (1, 2, 3)]
             direction = unit(joints[bones[2]] - joints[bones[0]])
-            closing = np.cross(direction, along) * (0.45 if finger == "thumb" else 0.8)
+            closing = np.cross(direction, along) * (0.45 if finger == "thumb" else 1.25)
             axis, angles = across, finger_angles
             if finger == "thumb":
                 axis, angles = unit(np.cross(direction, joints[f"pinky_01_{side}"] - joints[bones[0]])), thumb_angles

@@ -7,14 +7,14 @@ import numpy as np
 
 from omniflow.config.avatars import AvatarSettings
 from omniflow.conventions import Split
-from omniflow.geometry import shapes
-from omniflow.geometry.mesh import Material
 from omniflow.geometry.mover import Mover, skinning_matrix
 from omniflow.motion.performance import Performance
 from omniflow.motion.retarget import Rig, retarget
 from omniflow.people.actor import Actor
 from omniflow.people.avatar import make_avatar
 from omniflow.people.bodies import body_model
+from omniflow.people.props.figure import Figure, solid
+from omniflow.people.props.staging import grips, spare, stage
 from omniflow.seeding import stream
 
 if TYPE_CHECKING:
@@ -38,20 +38,20 @@ def make_actor(
 def cast(performance: Performance, settings: AvatarSettings, split: Split, seed: int) -> Actor:
     """The split is part of an avatar's seed, so no two splits share one."""
     model, record = body_model(), performance.record
-    avatar = make_avatar(settings, stream(seed, split, "avatar"), elderly=record.action == "walk_old_man")
+    avatar = make_avatar(settings, stream(seed, split, "avatar"), record.action == "walk_old_man", grips(performance))
     rig = Rig(model.bones, model.parents, avatar.body.joints)
-    body = Mover(
-        "person", avatar.mesh, avatar.weights, retarget(performance, rig, avatar.mesh.vertices, avatar.weights)
-    )
+    figure = Figure(avatar, performance, retarget(performance, rig, avatar.mesh.vertices, avatar.weights))
+    staging = stage(figure, stream(seed, split, "props"))
     return Actor(
         record=replace(record, avatar=f"{split}-{seed:016x}", details=record.details | avatar.details),
-        body=body,
-        props=(),
+        body=Mover("person", avatar.mesh, avatar.weights, figure.transforms),
+        props=staging.props,
         keypoint_skin=skinning_matrix(avatar.body.keypoints, model.keypoint_weights),
         face_keypoints=avatar.face_keypoints,
+        window=staging.window,
     )
 
 
 def make_spare_prop(rng: np.random.Generator, frames: int) -> Mover:
-    mesh = shapes.box(rng.uniform(0.3, 0.5, 3), Material((0.4, 0.27, 0.14)))
-    return Mover("box", mesh, np.ones((len(mesh.vertices), 1)), np.tile(np.eye(4), (frames, 1, 1, 1)))
+    """A still prop at the origin. These stand about in any clip, so that a prop does not give an action away."""
+    return solid(*spare(rng), np.eye(4), frames)

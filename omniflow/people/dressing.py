@@ -106,7 +106,7 @@ def _upper_lines(garment: UpperGarment, height: np.ndarray) -> dict[str, np.ndar
     x, y, z = np.abs(neutral.body.vertices[:, 0]), *neutral.body.vertices[:, 1:].T
     front = ramp(y, -0.01, -0.06)
     dip = np.maximum(1 - x / 0.05, 0) if garment.collar == "folded" else np.exp(-((x / 0.07) ** 2))
-    neck = 1.408 + 0.42 * y + 0.4 * np.clip(x - 0.07, 0, 0.03) - garment.neck_depth * dip * front
+    neck = 1.413 + 0.42 * y + 0.8 * np.clip(x - 0.06, 0, 0.03) - garment.neck_depth * dip * front
     lines = {
         "hem": height - garment.hem,
         "neck": neck - z,

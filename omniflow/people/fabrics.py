@@ -145,9 +145,9 @@ class _Cloth:
         for width, darkness in ((2 * band + 2, 150), (2 * band - 1, 50), (1, 220)):  # stitches, the band, its edge
             cv2.polylines(self._seams, list(_pixels(hems)), False, (darkness,), width)
         ridges = cv2.GaussianBlur(self._ridges.astype(np.float32), (7, 7), 1.4)
-        shade = 1 + 0.0016 * (ridges - np.roll(ridges, (-3, 1), (0, 1))) - 0.0012 * self._seams.astype(np.float32)
+        shade = 1 + 0.0013 * (ridges - np.roll(ridges, (-3, 1), (0, 1))) - 0.0012 * self._seams.astype(np.float32)
         shade += 0.0008 * cv2.blur(self._worn, (17, 17)).astype(np.float32)
-        grain = {"denim": 0.2, "knit": 0.18}.get(self._fabric.pattern, 0.04)
+        grain = {"denim": 0.2, "knit": 0.12}.get(self._fabric.pattern, 0.04)
         shade += grain * cv2.resize(self._rng.random((SIZE // 2, SIZE), np.float32) - 0.5, (SIZE, SIZE))
         shade += cv2.resize(self._rng.normal(0, 0.025, (14, 14)).astype(np.float32), (SIZE, SIZE))
         return Material(texture=cv2.multiply(self._color, cv2.merge([shade] * 3), dtype=cv2.CV_8U))

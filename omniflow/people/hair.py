@@ -8,7 +8,7 @@ import numpy as np
 from omniflow.config.avatars import AvatarSettings, HairStyle
 from omniflow.geometry import shapes
 from omniflow.geometry.mesh import Material, Mesh, join
-from omniflow.motion.rotations import ramp
+from omniflow.motion.rotations import ramp, unit
 from omniflow.people import head
 from omniflow.people.bodies import Body
 from omniflow.people.physique import Physique
@@ -57,8 +57,8 @@ def draw_hair(settings: AvatarSettings, person: Physique, rng: np.random.Generat
     men |= {"bun": 0.1, "ponytail": 0.15, "bald": 0.3 + 0.5 * old, "balding": 4 * old, "cropped": 1.3}
     style = pick(rng, women if person.female else men, settings.hair)
     color = draw_color(_ANY if fair else _DARK, rng)
-    grey = np.clip(old * rng.uniform(0.2, 1.5) - 0.15, 0, 1)
-    color += grey * (np.array([190, 187, 182]) - color)
+    grey = np.clip(old * rng.uniform(0.1, 1.6) - 0.25, 0, 1)
+    color += grey * (np.array([176, 173, 168]) - color)
     return Hair(style, color, 0 if person.female else rng.uniform(0, 5 + 14 * old))
 
 
@@ -89,6 +89,8 @@ def _cap(hair: Hair, material: Material, rng: np.random.Generator) -> Mesh:
     wanted = _ELEVATIONS[:, None]
     elevation = np.where(wanted < edge + 4, edge, wanted)
     directions = head.direction(_AZIMUTHS, np.maximum(elevation, 6) if hangs else elevation)
+    crown = np.array([rng.uniform(-0.25, 0.25), 0.7, 0])  # strands spread from behind the top of the head
+    directions = unit(directions + ramp(elevation, 30, 100)[..., None] * crown)
     thickness = rng.uniform(*_THICKNESS.get(hair.style, (0.006, 0.009))) * np.ones_like(elevation)
     if hangs:
         thickness *= np.interp(elevation, (0, 70), (1.25, 0.7))

@@ -11,7 +11,7 @@ from omniflow.people.bodies import Body, body_model
 
 SOLE = 0.014  # metres between the floor and a foot
 _ANCESTRIES = ("african", "asian", "caucasian")  # MakeHuman's three families of face and body shape
-_SKIN_TONES = np.array([(226, 184, 162), (212, 165, 135), (188, 140, 104), (146, 100, 70), (102, 68, 50), (70, 48, 40)])
+_SKIN_TONES = np.array([(222, 184, 164), (208, 166, 140), (184, 140, 110), (144, 102, 76), (102, 68, 50), (70, 48, 40)])
 
 
 @dataclass(frozen=True, eq=False)

@@ -52,7 +52,9 @@ def template() -> Template:
 
     normals = smooth_normals(body.vertices, neighbour_mean, rounds=12)
     # Moving a point along its normal unrolls the sides and the shoulders, which a plain front view would squeeze.
-    panel = (body.vertices + 0.045 * normals * np.abs(normals) ** 2)[:, [0, 2]]
+    panel = body.vertices[:, [0, 2]] + 0.045 * normals[:, [0, 2]] ** 3 * ramp(
+        body.vertices[:, 2:], (-1, 1.26), (0, 1.34)
+    )
     arm_share = model.weights[:, arm_bones].sum(1)
     tree = cKDTree(body.vertices)
     return Template(body, neighbour_mean, arm_share, ELBOW + past_elbow, round_arm, panel, normals[:, 1], tree)

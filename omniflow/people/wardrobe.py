@@ -131,7 +131,7 @@ def _draw_bottom(kind: Bottom, person: Physique, rng: np.random.Generator) -> Lo
         return LowerGarment(kind, fabric, rng.uniform(0.28, 0.46 if person.age > 55 else 0.58), looseness)
     if kind == "shorts":
         fabric = _draw_fabric({"plain": 4, "checked": 0.6, "denim": 1.5}, _DARK_COLORS, rng, bright=0.2)
-        return LowerGarment(kind, fabric, rng.uniform(0.5, 0.64), looseness)
+        return LowerGarment(kind, fabric, rng.uniform(0.48, 0.62 if person.female else 0.55), looseness)
     fabric = _draw_fabric({"denim": 1} if kind == "jeans" else {"plain": 6, "knit": 1}, _DARK_COLORS, rng)
     return LowerGarment(kind, fabric, rng.uniform(0.07, 0.1), looseness)
 
