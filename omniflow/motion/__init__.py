@@ -1,0 +1,1 @@
+"""Human motion: BVH files, the CMU catalogue, built-in actions and retargeting."""
