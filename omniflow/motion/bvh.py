@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from omniflow.errors import InputError
-from omniflow.motion.rotations import about, rotate
+from omniflow.motion.rotations import about, length, rotate
 
 MAX_BYTES = 256 * 2**20  # after decompression
 MAX_HIERARCHY_LINES = 50_000
@@ -55,24 +55,24 @@ class Bvh:
         for joint, parent in enumerate(self.parents):
             rotation = rotations[parent] if parent >= 0 else np.eye(3)
             offset = np.tile(self.offsets[joint], (count, 1))
+            kept = parent >= 0 and self._channels_displace
             for channel, column in zip(self.channels[joint], columns, strict=False):
-                if channel < 3:
-                    offset[:, channel] = column  # it replaces the offset; adding would count that twice
+                if channel < 3:  # as a rule it replaces the offset; adding would count that twice
+                    offset[:, channel] = column + kept * offset[:, channel]
                 elif column.any():
                     rotation = rotation @ about(channel - 3, np.radians(column))
             rotations[joint] = rotation
-            if parent >= 0:
-                offset = offset if joint in self._placed_by_channels else self.offsets[joint]
-                offset = positions[parent] + rotate(rotations[parent], offset)
-            positions[joint] = offset
+            positions[joint] = offset if parent < 0 else positions[parent] + rotate(rotations[parent], offset)
         return rotations.swapaxes(0, 1), positions.swapaxes(0, 1)
 
     @cached_property
-    def _placed_by_channels(self) -> set[int]:
-        """Some tools fill the position channels of every bone with zeros, and mean its offset."""
+    def _channels_displace(self) -> bool:
+        """MakeHuman and others write how far bones are from their offsets: zeros, where we would expect the bones."""
         owners = np.repeat(np.arange(len(self.channels)), [len(own) for own in self.channels])
-        moves = np.concatenate(self.channels) < 3
-        return set(owners[moves][self.values[:, moves].any(axis=0)].tolist())
+        moves = (np.concatenate(self.channels) < 3) & (owners > 0)
+        given = np.sqrt(np.bincount(owners[moves], self.values[-1, moves] ** 2, len(self.channels)))
+        bones = [joint for joint in np.unique(owners[moves]) if self.offsets[joint].any()]
+        return len(bones) > 1 and bool(np.median(given[bones] / length(self.offsets[bones])) < 0.25)
 
 
 def read_bvh(path: str | PathLike[str]) -> Bvh:
@@ -202,7 +202,8 @@ class _Hierarchy:
             elif word in ("end", "endsite") and self._in_joint:
                 self._announced, used = self.END_SITE, len(rest)
             elif word == "offset" and self._open and len(rest) >= 3:
-                offset, used = _numbers(rest[:3], place), 3
+                offset = _numbers(rest[:3], place)
+                used = 6 if len(rest) == 6 and not rest[3].isalpha() else 3  # SOMA adds three rest angles
                 if self._in_joint:
                     self.offsets[self._open[-1]] = offset
                 else:

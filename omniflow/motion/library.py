@@ -49,6 +49,7 @@ class MotionLibrary:
                 + (f"; it holds {', '.join(sorted(held))}" if held else _NOTHING_HELD)
             )
         self.files = tuple(dict.fromkeys(take.path for take in self._takes))
+        self.labels = tuple((take.action, take.performer, take.split) for take in self._takes)
         if check:
             for path in self.files:
                 self._recording(path)
