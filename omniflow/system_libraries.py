@@ -24,7 +24,7 @@ INSTALL_LINE = f"sudo apt-get update && sudo apt-get install -y {' '.join(DEBIAN
 
 def explain(error: ImportError) -> str | None:
     """What to tell the user, if the error comes from a missing system library."""
-    library, found, _ = str(error).partition(": cannot open shared object file")
+    library, found, _ = str(error.__cause__ or error).partition(": cannot open shared object file")
     if not found:
         return None
     return f"the system library {library} is missing. On Debian or Ubuntu, install it with:\n  {INSTALL_LINE}"

@@ -42,7 +42,7 @@ def change_paths(data: dict[str, Any], change: PathChange) -> Section:
 
 def _read(source: str | Path) -> Section:
     path = Path(source)
-    preset = None if path.is_file() else presets().get(fold(str(source).removesuffix(".yaml")))
+    preset = presets().get(fold(source))  # first: the name must not depend on what the current folder holds
     if preset is None and not path.exists():
         raise InputError(f"{source}: no such file or preset; {suggest(source, presets())}")
     data = read_yaml(preset or path)
