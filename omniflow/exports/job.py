@@ -1,16 +1,17 @@
 """What a format works with: the clips, a folder to fill, and all the cores."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import Field
-from rich.progress import Progress
 
 from omniflow.config.base import Settings
 from omniflow.conventions import Modality
+from omniflow.dataset.parallel import for_each_clip
 from omniflow.dataset.reader import Clip
 from omniflow.errors import InputError
 
@@ -30,8 +31,7 @@ class Job:
     out: Path
     actions: list[str]  # an action's class id is its position
     options: ExportOptions
-    parallel_map: Callable[..., Iterator[Any]]
-    progress: Progress
+    running: ExitStack  # after an error, stops the workers before their files are removed
     facts: dict[str, Any] = field(default_factory=dict)  # what a reader must know; goes into export.json
     notes: list[str] = field(default_factory=list)  # what the user must know; also printed
 
@@ -48,16 +48,19 @@ class Job:
 
     def each_clip(self, work: Callable[[Clip], Result], title: str = "Writing") -> Iterator[tuple[Clip, Result]]:
         """Run `work` in the workers, to which it must pickle. Results come in order, as they are ready."""
-        return zip(self.clips, self.run(work, self.clips, list(map(len, self.clips)), title), strict=True)
+        folders = [clip.folder for clip in self.clips]
+        return zip(self.clips, self.run(partial(_on_clip, work), folders, title), strict=True)
 
     def write_each_clip(self, write: Callable[[Path, Clip], Result], title: str = "Writing") -> list[Result]:
         """Call `write(out, clip)` in the workers, and wait for all."""
         return [result for _, result in self.each_clip(partial(write, self.out), title)]
 
-    def run(
-        self, work: Callable[[Any], Result], items: Sequence[Any], frames: Sequence[int], title: str
-    ) -> Iterator[Result]:
-        bar = self.progress.add_task(title, total=sum(frames))
-        for result, count in zip(self.parallel_map(work, items), frames, strict=True):
-            self.progress.advance(bar, count)
-            yield result
+    def run(self, work: Callable[[Any], Result], items: Sequence[Any], title: str) -> Iterator[Result]:
+        results = for_each_clip(work, items, title, self.options.workers)
+        self.running.callback(results.close)  # type: ignore[attr-defined]
+        return results
+
+
+def _on_clip(work: Callable[[Clip], Result], folder: Path) -> Result:
+    """A clip keeps what it has decoded, so open it anew and let it go."""
+    return work(Clip(folder))

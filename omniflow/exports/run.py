@@ -1,22 +1,11 @@
-"""One export from start to end: the checks, the workers, and a folder that is whole or plainly not."""
+"""One export from start to end: the checks, and a folder that is whole or plainly not."""
 
-import multiprocessing
-import os
 import shutil
-import signal
-import threading
 from collections import Counter
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
-from copy import deepcopy
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
-
-import cv2
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 from omniflow.config.base import fold, suggest
 from omniflow.conventions import ACTIONS, SPLITS
@@ -25,7 +14,6 @@ from omniflow.dataset.reader import Clip, Dataset
 from omniflow.errors import InputError
 from omniflow.exports.formats import FORMATS
 from omniflow.exports.job import ExportOptions, Job
-from omniflow.machine import usable_cores
 
 SUMMARY = "export.json"
 UNFINISHED = "UNFINISHED"
@@ -46,10 +34,8 @@ def export_dataset(root: Path, name: str, out: Path, options: ExportOptions | No
     clips = sorted(data, key=lambda clip: SPLITS.index(clip.split))
     actions = _class_order(clips, options.actions)
 
-    progress = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), "frames", console=Console(stderr=True))
-    workers = min(options.workers or usable_cores(), len(clips))
-    with _draft_of(out) as draft, _parallel_map(workers) as parallel_map, progress:
-        job = Job(clips, draft, actions, options, parallel_map, progress)
+    with _draft_of(out) as draft, ExitStack() as running:
+        job = Job(clips, draft, actions, options, running)
         if len(data) < data.manifest["clips"]:
             job.notes.append(f"only {len(data)} of the set's {data.manifest['clips']} clips were finished")
         FORMATS[name](job)
@@ -91,30 +77,3 @@ def _draft_of(out: Path) -> Iterator[Path]:
     for entry in sorted(draft.iterdir(), key=lambda entry: entry.name == SUMMARY):
         entry.rename(out / entry.name)
     draft.rmdir()
-
-
-@contextmanager
-def _parallel_map(workers: int) -> Iterator[Callable[..., Iterator[Any]]]:
-    if workers == 1:
-        # A clip keeps what it has decoded, so work on copies, as workers do.
-        yield lambda work, items: map(work, map(deepcopy, items))
-        return
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
-    try:
-        yield pool.map
-    except BrokenProcessPool:
-        raise InputError("a worker was killed, probably for lack of memory; try fewer --workers") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _start_worker() -> None:
-    cv2.setNumThreads(1)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C, and cleans up
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

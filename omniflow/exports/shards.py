@@ -22,7 +22,7 @@ _ARRAYS = (
     *("instances", "classes", "depth", "boxes", "keypoints", "keypoints_3d"),
 )
 
-Shard = tuple[Path, list[tuple[Clip, int]]]  # the file, and its clips with their class ids
+Shard = tuple[Path, list[tuple[Path, int]]]  # the file, and its clips' folders with their class ids
 
 
 def write_webdataset(job: Job) -> None:
@@ -33,23 +33,25 @@ def write_webdataset(job: Job) -> None:
             if len(clip) > room_left:
                 shards.append((folder / f"{len(shards) - first:06}.tar", []))
                 room_left = _FRAMES_IN_SHARD
-            shards[-1][1].append((clip, job.actions.index(clip.action)))
+            shards[-1][1].append((clip.folder, job.actions.index(clip.action)))
             room_left -= len(clip)
-    samples = [sum(len(clip) for clip, _ in clips) for _, clips in shards]
     names = [path.relative_to(job.out).as_posix() for path, _ in shards]
-    job.facts["samples"] = dict(zip(names, job.run(_write_shard, shards, samples, "Writing"), strict=True))
+    job.facts["samples"] = dict(zip(names, job.run(_write_shard, shards, "Writing"), strict=True))
 
 
 def _write_shard(shard: Shard) -> int:
     path, clips = shard
+    samples = 0
     with tarfile.open(path, "w", format=tarfile.USTAR_FORMAT) as tar:
-        for clip, label in clips:
+        for folder, label in clips:
+            clip = Clip(folder)
+            samples += len(clip)
             for frame in clip:
                 for suffix, content in _sample(clip, frame, label).items():
                     member = tarfile.TarInfo(f"{frame_name(clip, frame)}.{suffix}")
                     member.size = len(content)
                     tar.addfile(member, io.BytesIO(content))
-    return sum(len(clip) for clip, _ in clips)
+    return samples
 
 
 def _sample(clip: Clip, frame: Frame, label: int) -> dict[str, bytes]:

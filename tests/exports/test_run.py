@@ -13,6 +13,14 @@ from omniflow.errors import InputError
 from omniflow.exports.formats import FORMATS
 from omniflow.exports.run import export_dataset
 
+POOL_AT_ONCE = """
+from omniflow.cli import main
+from omniflow.dataset import parallel
+assert parallel._TRIAL and parallel._WORTH_A_POOL
+parallel._TRIAL = parallel._WORTH_A_POOL = 0
+main()
+"""
+
 
 def contents(folder):
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
@@ -23,8 +31,8 @@ def contents(folder):
 )
 def test_the_command_with_two_workers_writes_the_same_bytes_as_one(data, export, tmp_path, name):
     arguments = ["export", data.root, "--format", name.upper(), "--out", tmp_path / "two", "--workers", "2"]
-    done = subprocess.run([sys.executable, "-m", "omniflow", *arguments], capture_output=True, text=True, check=True)
-    assert "2 train, 1 val, 1 test" in done.stdout and "12/12" in done.stderr
+    done = subprocess.run([sys.executable, "-c", POOL_AT_ONCE, *arguments], capture_output=True, text=True, check=True)
+    assert "2 train, 1 val, 1 test" in done.stdout
     assert contents(tmp_path / "two") == contents(export(data, name)[0])
 
 
