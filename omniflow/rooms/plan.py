@@ -1,48 +1,56 @@
 """Plan one room from the settings and a random stream."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import shapely
 
+from omniflow.config.base import fold, suggest
+from omniflow.config.presets import room_templates
 from omniflow.config.rooms import RoomSettings
-from omniflow.geometry.lights import Panel
-from omniflow.geometry.mesh import Item, Material, placement
-from omniflow.geometry.shapes import box, cushion, flat, inside_out, picture
-from omniflow.rooms.room import Room, Window
+from omniflow.errors import InputError
+from omniflow.rooms.furnished import furnish
+from omniflow.rooms.lighting import draw_lighting, light_room
+from omniflow.rooms.room import Room
+from omniflow.rooms.template import read_template
+from omniflow.rooms.textures.fields import pick
+from omniflow.rooms.textures.own import find_textures
 
-
-def room_files(settings: RoomSettings) -> tuple[Path, ...]:
-    return ()
+TEMPLATE_SUFFIXES = (".yaml", ".yml")
+MODEL_SUFFIXES = (".blend", ".glb", ".gltf")
 
 
 def plan_room(settings: RoomSettings, rng: np.random.Generator, people: int) -> Room:
-    w, d, h = rng.uniform(5, 6), rng.uniform(4.5, 5.5), rng.uniform(2.5, 2.9)
-    outline = shapely.box(0, 0, w, d)
-    paint = Material((0.75, 0.72, 0.66))
-    boards = Material((0.5, 0.3, 0.16), rng.integers(170, 255, (12, 2, 1), np.uint8).repeat(3, 2), 0.5, 0.3)
-    walls = [
-        ((w, 0.2, h), (w / 2, d + 0.1, 0)),
-        ((0.2, d, h), (-0.1, d / 2, 0)),
-        ((0.2, d, h), (w + 0.1, d / 2, 0)),
-        ((w, 0.2, 0.9), (w / 2, -0.1, 0)),
-        ((w, 0.2, h - 2.1), (w / 2, -0.1, 2.1)),
-        ((w / 2 - 0.8, 0.2, 1.2), (w / 4 - 0.4, -0.1, 0.9)),
-        ((w / 2 - 0.8, 0.2, 1.2), (w * 0.75 + 0.4, -0.1, 0.9)),
-    ]
-    view = picture((w / 2 + 0.8, -0.19, 0.9), (-1.6, 0, 0), (0, 0, 1.2), Material((0.8, 0.9, 1.0), glow=4))
-    items = [
-        Item("floor", "floor", flat(outline, boards)),
-        Item("ceiling", "ceiling", inside_out(flat(outline, paint, h))),
-        *(Item("wall", "wall", box(size, paint, at, 0)) for size, at in walls),
-        Item("view", "window", view),
-        Item("sofa", "sofa", cushion((2, 0.9, 0.6), Material((0.1, 0.15, 0.25)), (w / 2, d - 0.5, 0))),
-        Item("cabinet", "storage", box((0.5, 1.2, 1.8), boards, (0.26, d - 0.7, 0))),
-    ]
-    lights = (
-        Panel(np.array([w / 2, 0.01, 1.5]), np.array([-1.6, 0, 0]), np.array([0, 0, 1.2]), (5.0, 5.5, 6.0)),
-        Panel(np.array([w / 2, d / 2, h - 0.05]), np.array([0, 0.6, 0]), np.array([0.6, 0, 0]), (22.0, 20.0, 17.0)),
-    )
-    free = outline - shapely.box(w / 2 - 1, d - 1, w / 2 + 1, d) - shapely.box(0, d - 1.3, 0.52, d)
-    window = Window(placement(w / 2), 1.6)
-    return Room("living_room", "mixed", h, outline, free, outline.buffer(-1.2), (window,), tuple(items), lights)
+    choice_rng, room_rng, light_rng = rng.spawn(3)
+    path = _locate(pick(choice_rng, settings.templates))
+    textures = find_textures(settings.textures)
+    room, sources = furnish(read_template(path), settings.size, textures, settings.texture_share, people, room_rng)
+    lighting = draw_lighting(settings.lighting, light_rng)
+    surface = 2 * room.outline.area + room.outline.length * room.height
+    items, lights = light_room(lighting, room.items, sources, surface, light_rng)
+    return replace(room, template=path.stem, lighting=lighting, items=items, lights=lights)
+
+
+def room_files(settings: RoomSettings) -> tuple[Path, ...]:
+    """Every file that rooms can be made from. Raises `InputError` if one of them is unusable."""
+    files = []
+    for path in dict.fromkeys(map(_locate, settings.templates)):
+        read_template(path)
+        files.append(path)
+    for texture in find_textures(settings.textures):
+        texture.load()
+        files.append(texture.path)
+    return tuple(files)
+
+
+def _locate(name: str) -> Path:
+    known = room_templates()
+    if fold(name) in known:
+        return known[fold(name)]
+    path = Path(name).expanduser()
+    if path.suffix.lower() not in TEMPLATE_SUFFIXES + MODEL_SUFFIXES:
+        files = ", ".join(TEMPLATE_SUFFIXES + MODEL_SUFFIXES)
+        raise InputError(f"rooms.templates: '{name}' is no template and no {files} file; {suggest(name, known)}")
+    if not path.is_file():
+        raise InputError(f"rooms.templates: {path}: no such file")
+    return path

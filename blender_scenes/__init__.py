@@ -1,0 +1,1 @@
+"""Room templates, to copy and edit."""
