@@ -90,8 +90,9 @@ def write_pose(job: Job) -> None:
     _write_label_map(job)
     splits: dict[str, list[str]] = {split: [] for split in SPLITS}
     annotations = []
-    for clip, skeletons in job.each_clip(_skeletons):
-        if skeletons:
+    for clip, annotated in job.each_clip(_annotated_frames):
+        if annotated:
+            skeletons = _skeletons(clip, annotated)
             splits[clip.split].append(clip.name)
             annotations.append({"frame_dir": clip.name, "label": job.actions.index(clip.action), **skeletons})
     if left_out := len(job.clips) - len(annotations):
@@ -100,10 +101,12 @@ def write_pose(job: Job) -> None:
         pickle.dump({"split": splits, "annotations": annotations}, file, protocol=4)
 
 
-def _skeletons(clip: Clip) -> dict[str, Any] | None:
-    annotated = {frame.index: frame.keypoints for frame in clip if frame.keypoints is not None}
-    if not annotated:
-        return None
+def _annotated_frames(clip: Clip) -> dict[int, np.ndarray]:
+    return {frame.index: frame.keypoints for frame in clip if frame.keypoints is not None}
+
+
+def _skeletons(clip: Clip, annotated: dict[int, np.ndarray]) -> dict[str, Any]:
+    """Built here and not in a worker, since a pickle's bytes depend on which objects are shared."""
     keypoints = in_view(np.stack(list(annotated.values()), axis=1))
     return {
         "total_frames": len(annotated),
