@@ -14,6 +14,7 @@ from omniflow.motion.rotations import X, Y, Z, across, dot, frame, inverse, leng
 
 AXES = {"+x": X, "+y": Y, "+z": Z, "-x": -X, "-y": -Y, "-z": -Z}
 SAMPLES = 120  # frames from which a skeleton's build is learnt
+LEAD_IN = 12  # frames in which an added first pose is looked for
 _SIGNED = [np.eye(3)[list(order)] * signs for order in permutations(range(3)) for signs in product((1, -1), repeat=3)]
 _RIGHT_ANGLES = np.array([matrix for matrix in _SIGNED if np.linalg.det(matrix) > 0])
 
@@ -25,7 +26,7 @@ class Capture:
         self.bvh = bvh
         frames = len(bvh.values)
         tree = Tree(
-            bvh, np.r_[np.arange(min(frames, 3)), np.linspace(min(frames - 1, 1), frames - 1, SAMPLES).astype(int)]
+            bvh, np.r_[np.arange(min(frames, LEAD_IN)), np.linspace(min(frames - 1, 1), frames - 1, SAMPLES).astype(int)]
         )
         anatomy = find_anatomy(tree, joints)
         self._limbs, self._head, self._spine = np.array(anatomy.limbs), anatomy.head, anatomy.spine
@@ -33,7 +34,7 @@ class Capture:
         self.scale = LEG / leg  # metres for each of the file's units
         if min(tree.distance(*self._limbs[pair, 0]) for pair in (ARMS, LEGS)) < 0.02 * leg:
             raise InputError(f"{bvh.name}: the hips or the shoulders share one point; name them under mocap.joints")
-        self.first = int(frames > 2 and _starts_with_a_jump(tree.positions[:3, self._limbs] * self.scale))
+        self.first = _first_real_frame(tree.positions[:-SAMPLES, self._limbs] * self.scale, bvh.fps)
 
         reference = self._reference_pose(tree)
         tree.rotations, tree.positions = tree.rotations[-SAMPLES:], tree.positions[-SAMPLES:]
@@ -189,10 +190,13 @@ class Capture:
         return frame(sole, np.mean(lefts, axis=0) if lefts else hinge)
 
 
-def _starts_with_a_jump(limbs: np.ndarray) -> bool:
-    """Whether frame 0 is an added pose, such as CMU's T-pose."""
-    first, second = length(np.diff(limbs, axis=0)).mean(axis=(1, 2))
-    return bool(first > 0.06 and first > 3 * second)
+def _first_real_frame(limbs: np.ndarray, fps: float) -> int:
+    """Past an added first pose, such as CMU's T-pose. The Daz conversion smooths that one into the next 0.05 s."""
+    steps = length(np.diff(limbs, axis=0)).mean(axis=(1, 2))
+    blended = min(max(round(0.05 * fps), 1), len(steps) - 1)
+    if blended < 1 or steps[0] < max(0.06, 3 * np.median(steps[blended:])):
+        return 0
+    return 1 if steps[1] < steps[0] / 3 else blended
 
 
 def _squared(rotations: np.ndarray, degrees: float) -> np.ndarray:
