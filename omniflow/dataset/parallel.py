@@ -1,44 +1,74 @@
 """Runs one job for each clip, on every core."""
 
 import multiprocessing
+import os
+import signal
+import sys
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
+from concurrent.futures.process import BrokenProcessPool
 from typing import TypeVar
 
 import cv2
 from rich.console import Console
 from rich.progress import track
 
+from omniflow.errors import InputError
 from omniflow.machine import usable_cores
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _TRIAL = 0.5  # seconds of work that show how long the rest will take
 _WORTH_A_POOL = 4.0  # seconds of work that is left; starting the workers takes about one
+_LOG_EVERY = 30.0  # seconds
 
 
-def _results(job: Callable[[Path], Result], folders: Sequence[Path], workers: int) -> Iterator[Result]:
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _start_worker() -> None:
+    cv2.setNumThreads(1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _in_pool(job: Callable[[Item], Result], items: Sequence[Item], workers: int, chunk: int) -> Iterator[Result]:
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    try:
+        yield from pool.map(job, items, chunksize=chunk)
+    except BrokenProcessPool as error:
+        raise InputError("a worker was killed, probably for lack of memory; try fewer --workers") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _results(job: Callable[[Item], Result], items: Sequence[Item], workers: int) -> Iterator[Result]:
     started = time.monotonic()
-    for done, folder in enumerate(folders, 1):
-        yield job(folder)
-        left, spent = len(folders) - done, time.monotonic() - started
+    for done, item in enumerate(items, 1):
+        yield job(item)
+        left, spent = len(items) - done, time.monotonic() - started
         if min(workers, left) > 1 and spent > _TRIAL and spent / done * left > _WORTH_A_POOL:
-            pool = ProcessPoolExecutor(
-                min(workers, left), multiprocessing.get_context("spawn"), cv2.setNumThreads, (1,)
-            )
-            try:
-                yield from pool.map(job, folders[done:], chunksize=max(1, int(0.2 * done / spent)))
-            finally:
-                pool.shutdown(cancel_futures=True)
+            yield from _in_pool(job, items[done:], min(workers, left), max(1, int(0.2 * done / spent)))
             return
 
 
 def for_each_clip(
-    job: Callable[[Path], Result], folders: Sequence[Path], title: str, workers: int | None = None
+    job: Callable[[Item], Result], items: Sequence[Item], title: str, workers: int | None = None
 ) -> Iterator[Result]:
-    """Results in order, with a progress bar. `job` must be picklable."""
-    console = Console(stderr=True)
-    results = _results(job, folders, workers or usable_cores())
-    yield from track(results, title, len(folders), console=console, transient=True, disable=not console.is_terminal)
+    """Results in order, with a progress bar, or in a log with a line now and then. `job` must be picklable."""
+    results = _results(job, items, workers or usable_cores())
+    if sys.stderr.isatty() and sys.stdout.isatty():  # the bar takes over what is printed meanwhile
+        yield from track(results, title, len(items), console=Console(stderr=True), transient=True)
+        return
+    logged = time.monotonic()
+    for done, result in enumerate(results, 1):
+        if time.monotonic() - logged > _LOG_EVERY:
+            print(f"{title}: {done} of {len(items)}", file=sys.stderr)
+            logged = time.monotonic()
+        yield result

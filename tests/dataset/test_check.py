@@ -179,6 +179,7 @@ def field(name, change):
         (field("keypoints", lambda each: each * [1, 1, 0]), "visibility disagrees with the image circle"),
         (field("keypoints", lambda each: each * [1, 1, 2]), "visibility is not 0, 1 or 2"),
         (field("keypoints", lambda each: each[::-1]), "are not on that person's mask"),
+        (field("keypoints_3d", lambda each: each[:, [0, *(np.arange(16) ^ 1) + 1]]), "left and right are mixed up"),
         (field("boxes", lambda each: each + np.array([0, 0, 1, 0])), "the box of person 0 does not match"),
         (field("instances", lambda each: each + 5), "an instance id with no class"),
         (field("depth", lambda each: each * 2), "behind the room"),

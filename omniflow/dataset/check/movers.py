@@ -5,7 +5,13 @@ import numpy as np
 from omniflow.dataset.header import FRAME_STEPS
 from omniflow.dataset.store import ClipStore
 
+_MOST_JUDGED = 4000
 _SQUARE = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
+
+
+def sample(rows: np.ndarray) -> np.ndarray:
+    """Evenly spread, and enough to judge a share by."""
+    return rows[:: 1 + len(rows) // _MOST_JUDGED]
 
 
 class Movers:
@@ -43,8 +49,8 @@ class Movers:
         """Instance ids, with 0 for the room. Without masks, every mover is 1."""
         return (rows >= 0).astype(np.uint16) if self.instances is None else np.append(self.instances, 0)[rows]
 
-    def interior(self) -> np.ndarray:
-        """(N,) bool: the pixels whose four neighbours show the same object."""
+    def interior(self, rows: np.ndarray) -> np.ndarray:
+        """Which of these pixels have four neighbours that show the same object."""
         steps = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])
-        owners = self.owners(self.rows_at(self.places + steps[:, None]))
+        owners = self.owners(self.rows_at(self.places[rows] + steps[:, None]))
         return (owners == owners[0]).all(axis=0)

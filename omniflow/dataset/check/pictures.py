@@ -10,10 +10,9 @@ import cv2
 import numpy as np
 
 from omniflow.dataset.check.flow import Vote
-from omniflow.dataset.check.movers import Movers
+from omniflow.dataset.check.movers import Movers, sample
 
 _OVERVIEW = 128  # px
-_MOST_SAMPLES = 4000
 
 
 class Picture:
@@ -57,10 +56,9 @@ def picture_votes(now: Picture, after: Picture, here: Movers, there: Movers) -> 
     if "forward" not in here.flow:
         return
     flow = here.flow["forward"]
-    rows = np.flatnonzero(~here.occluded["forward"] & (np.hypot(*flow.T) > 0.7))
+    rows = sample(np.flatnonzero(~here.occluded["forward"] & (np.hypot(*flow.T) > 0.7)))
     if len(rows) < 100:
         return
-    rows = rows[:: 1 + len(rows) // _MOST_SAMPLES]
     colours = now.at(here.places[rows])
     along, still, against = (
         np.abs(after.at(here.places[rows] + factor * flow[rows]) - colours).mean() for factor in (1, 0, -1)

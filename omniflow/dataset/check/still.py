@@ -11,7 +11,7 @@ from omniflow.dataset.store import ClipStore
 from omniflow.records import FIRST_ROOM_ID
 
 _REPROJECTION = 0.02  # px
-_LIMB = 0.06  # m: a thin limb's width. Where it covers less than two pixels, a mask may miss it.
+LIMB = 0.06  # m: a thin limb's width. Where it covers less than two pixels, a mask may miss it.
 _UNDER_SKIN = (-0.15, 0.5)  # m: how far a seen joint may lie behind the surface at its pixel
 
 
@@ -67,8 +67,17 @@ def keypoint_faults(store: ClipStore) -> Iterator[tuple[int | None, str]]:
             nudges = np.concatenate([np.eye(3), -np.eye(3)])[:, None, None, None] * 1e-4
             agrees = camera.sees(points + nudges) == (visibility != OUTSIDE)
             wrong["keypoint visibility disagrees with the image circle"] = ~agrees.any(axis=0)
+            yield from ((None, f"left and right are mixed up in person {each}") for each in _mirrored(points))
     for fault, joints in wrong.items():
         yield from ((frame, fault) for frame in frames[joints.any(axis=(1, 2))].tolist())
+
+
+def _mirrored(points: np.ndarray) -> list[int]:
+    """The people whose ears or shoulders, through most of (T, P, 17, 3), are on the wrong sides of their face."""
+    ears, shoulders = points[:, :, 3:5], points[:, :, 5:7]
+    left = np.cross(ears.mean(axis=2) - shoulders.mean(axis=2), points[:, :, 0] - ears.mean(axis=2))
+    sides = np.array([(left * (pair[:, :, 0] - pair[:, :, 1])).sum(axis=-1) for pair in (ears, shoulders)])
+    return np.flatnonzero((sides < 0).any(axis=0).mean(axis=0) > 0.9).tolist()
 
 
 def mover_faults(store: ClipStore, frame: int, movers: Movers) -> Iterator[str]:
@@ -101,7 +110,7 @@ def rows_of_joints(movers: Movers, person: int, keypoints: np.ndarray) -> np.nda
 def skeleton_faults(camera: Camera, movers: Movers, keypoints: np.ndarray, points: np.ndarray) -> Iterator[str]:
     """A joint can be seen through a gap that no pixel centre falls in, so only a majority counts."""
     for person, distances in enumerate(np.linalg.norm(points, axis=-1)):
-        plain = (keypoints[person, :, 2] == SEEN) & (focal_length(camera) * _LIMB > 2 * distances)
+        plain = (keypoints[person, :, 2] == SEEN) & (focal_length(camera) * LIMB > 2 * distances)
         if plain.sum() < 5:
             continue
         rows = rows_of_joints(movers, person, keypoints[person, plain])
