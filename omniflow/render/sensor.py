@@ -54,8 +54,6 @@ class Sensor:
             levels = add_noise(levels, noise, frame_index)
         if quality is not None:
             levels = _compressed(levels, quality)
-        if levels.ndim == 2:
-            levels = cv2.cvtColor(levels, cv2.COLOR_GRAY2RGB)
         return cv2.copyTo(levels, self._inside)
 
 
@@ -71,8 +69,5 @@ def draw_sensor(
 
 
 def _compressed(levels: np.ndarray, quality: int) -> np.ndarray:
-    options = [cv2.IMWRITE_JPEG_QUALITY, quality]
-    if levels.ndim == 2:
-        return cv2.imdecode(cv2.imencode(".jpg", levels, options)[1], cv2.IMREAD_GRAYSCALE)
-    encoded = cv2.imencode(".jpg", cv2.cvtColor(levels, cv2.COLOR_RGB2BGR), options)[1]
+    encoded = cv2.imencode(".jpg", cv2.cvtColor(levels, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, quality])[1]
     return cv2.imdecode(encoded, cv2.IMREAD_COLOR_RGB)

@@ -86,9 +86,9 @@ def draw_effects(
         "white_balance": _draw_white_balance(reading, rng),
         "tone_curve": ToneCurve(
             shoulder=rng.uniform(0.15, 0.6),
-            contrast=rng.uniform(0.1, 0.5),
-            black=rng.uniform(0, 0.04),
-            saturation=1 + rng.uniform(-0.1, 0.35) - 0.05 * np.log2(darkness),
+            contrast=rng.uniform(0.15, 0.6),
+            black=rng.uniform(0, 0.03),
+            saturation=1 + rng.uniform(-0.05, 0.45) - 0.05 * np.log2(darkness),
             evening_out=rng.uniform(0, 0.4),
         ),
         "vignetting": Vignetting(rng.uniform(0.1, 0.5), rng.uniform(0.01, 0.05) * (rng.random() < 0.65)),
@@ -100,7 +100,7 @@ def draw_effects(
         "sharpening": Sharpening(rng.uniform(0.2, 1.0), pixel * rng.uniform(1.0, 1.8)),
         "noise": Noise(
             sigma=rng.uniform(0.6, 1.5) * max(darkness, 12 if infrared else 1) ** 0.4,
-            colour=rng.uniform(0.4, 1.0),
+            colour=rng.uniform(0.4, 1.0) * (not infrared),
             seed=int(rng.integers(2**31)),
         ),
         "compression": Compression(int(rng.integers(72, 96))),
@@ -109,7 +109,7 @@ def draw_effects(
 
 
 def _draw_exposure(reading: Reading, darkness: float, rng: np.random.Generator) -> Exposure:
-    stops = rng.uniform(-0.25, 0.55)
+    stops = rng.uniform(-0.1, 0.65)
     # Industrial cameras are often set for the floor and the people, and let white walls burn out.
     burnt_out = rng.uniform(0.4, 1.1) * (rng.random() < 0.15)
     # The gain has a ceiling, so night stays darker than day.

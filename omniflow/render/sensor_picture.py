@@ -1,10 +1,11 @@
 """From linear light to 8-bit grey levels: the part of the sensor that is the same in every frame.
 
-Each step gives the same bits for a part of the picture as for the whole: filters run on integers, and weights are
-multiples of 1/64, whose products need no rounding. All filters are symmetric, so nothing moves against the labels.
+Each step gives the same bits for a part of the picture as for the whole: OpenCV's filters run on integers, with
+weights that are multiples of 1/64. All filters are symmetric, so nothing moves against the labels.
 """
 
 import cv2
+import numba
 import numpy as np
 
 from omniflow.camera import Camera
@@ -24,7 +25,7 @@ class Picture:
         passed = _passed_light(effects.vignetting, off_axis) * camera.valid
         size = (camera.width, camera.height)
         gain = passed * cv2.resize(_local_gain(reading, effects.tone_curve.evening_out), size)
-        colour = np.ones(1) if infrared else np.array(effects.white_balance.gains)
+        colour = np.ones(3) if infrared else np.array(effects.white_balance.gains)
         colour = colour * effects.auto_exposure.gain * _WHITE
         self._gain = cv2.merge([gain * np.float32(channel) for channel in colour])
         self._glare = cv2.resize(self._sensed(_glare(reading, effects.softness.glare)), size) * self._gain
@@ -35,27 +36,46 @@ class Picture:
         self.reach = _reach(effects.softness.sigma) + _reach(effects.sharpening.sigma)
 
     def expose(self, linear: np.ndarray, window: Window) -> np.ndarray:
-        """The window's grey levels, with one channel in infrared. Pixels within `reach` of a cut edge are wrong."""
-        effects = self._effects
-        light = cv2.multiply(self._sensed(linear[window]), self._gain[window])
-        cv2.threshold(light, _TABLE_END, 0, cv2.THRESH_TRUNC, dst=light)  # the sun would overflow an integer
-        entries: np.ndarray = cv2.add(light, self._glare[window], dtype=cv2.CV_16U)
-        levels = self._tones.take(entries, mode="wrap")  # the quickest mode; no entry is out of range
-        if effects.tone_curve.saturation != 1 and not self._infrared:
-            grey = cv2.cvtColor(cv2.cvtColor(levels, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
-            levels = _push_away(levels, grey, effects.tone_curve.saturation - 1)
-        # Blurring linear light would grow bright things past their masks.
-        if effects.softness.sigma:
-            blurred = _blur(levels, effects.softness.sigma)
-            levels = cv2.blendLinear(levels, blurred, self._crisp[window], self._soft[window])
-        if effects.sharpening.amount:
-            levels = _push_away(levels, _blur(levels, effects.sharpening.sigma), effects.sharpening.amount)
-        return levels
+        """The window as (h, w, 3) uint8. Pixels within `reach` of a cut edge are wrong."""
+        softness, sharpening = self._effects.softness, self._effects.sharpening
+        light = np.ascontiguousarray(self._sensed(linear[window]), np.float32)
+        levels = _toned(light.ravel(), self._gain[window].ravel(), self._glare[window].ravel(), self._tones)
+        # Detail lies in brightness alone, as in video. Blurring linear light would grow bright things past their masks.
+        grey = detail = cv2.cvtColor(levels.reshape(light.shape), cv2.COLOR_RGB2GRAY)
+        if softness.sigma:
+            detail = cv2.blendLinear(detail, _blur(detail, softness.sigma), self._crisp[window], self._soft[window])
+        if amount := float(_in_64ths(np.array(sharpening.amount))):
+            detail = cv2.addWeighted(detail, 1 + amount, _blur(detail, sharpening.sigma), -amount, 0)
+        saturation = np.float32(self._effects.tone_curve.saturation)
+        return _coloured(detail.ravel(), levels, grey.ravel(), saturation).reshape(light.shape)
 
     def _sensed(self, linear: np.ndarray) -> np.ndarray:
         if not self._infrared:
             return linear
-        return linear[..., 0] * LUMINANCE[0] + linear[..., 1] * LUMINANCE[1] + linear[..., 2] * LUMINANCE[2]
+        grey = linear[..., 0] * LUMINANCE[0] + linear[..., 1] * LUMINANCE[1] + linear[..., 2] * LUMINANCE[2]
+        return cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB)
+
+
+@numba.njit(cache=True)
+def _toned(light: np.ndarray, gain: np.ndarray, glare: np.ndarray, tones: np.ndarray) -> np.ndarray:
+    entries, levels = np.empty(len(light), np.uint16), np.empty(len(light), np.uint8)
+    for i in range(len(light)):  # apart from the look-up, so that it compiles to vector instructions
+        exposed = light[i] * gain[i] + glare[i] + np.float32(0.5)
+        entries[i] = np.int32(np.minimum(exposed, np.float32(_TABLE_END))) if exposed > 0 else 0
+    for i in range(len(light)):
+        levels[i] = tones[entries[i]]
+    return levels
+
+
+@numba.njit(cache=True)
+def _coloured(detail: np.ndarray, levels: np.ndarray, grey: np.ndarray, saturation: np.float32) -> np.ndarray:
+    """The brightness of `detail`, with the colour by which `levels` differ from `grey`."""
+    mixed = np.empty_like(levels)
+    for pixel in range(len(grey)):
+        for channel in range(3):
+            colour = saturation * (np.float32(levels[3 * pixel + channel]) - np.float32(grey[pixel]))
+            mixed[3 * pixel + channel] = min(max(np.int32(detail[pixel] + colour + np.float32(0.5)), 0), 255)
+    return mixed
 
 
 def _passed_light(vignetting: Vignetting, off_axis: np.ndarray) -> np.ndarray:
@@ -97,11 +117,6 @@ def _tone_table(curve: ToneCurve) -> np.ndarray:
 
 def _in_64ths(weight: np.ndarray) -> np.ndarray:
     return np.rint(weight * 64) / 64
-
-
-def _push_away(levels: np.ndarray, duller: np.ndarray, amount: float) -> np.ndarray:
-    amount = float(_in_64ths(np.array(amount)))
-    return cv2.addWeighted(levels, 1 + amount, duller, -amount, 0)
 
 
 def _reach(sigma: float) -> int:
