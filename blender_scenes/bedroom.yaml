@@ -1,6 +1,6 @@
 # Copy this file, edit it and name it under `rooms.templates`. docs/rooms.md explains every key.
-width: [4.6, 5.2]
-length: [5.1, 5.8]
+width: [4.5, 5.1]
+length: [5.0, 5.6]
 height: [2.4, 2.8]
 l_shaped: 0.3
 windows: [1, 2]
@@ -40,9 +40,10 @@ furniture:
   - {kind: [bookshelf, low_shelf], clutter: [books, small_plant, photo_frame]}
   - {kind: plant, place: [corner, near_wall], count: [0, 2]}
   - {kind: laundry_basket, place: near_wall}
-  - {kind: [drying_rack, pouf, chair, clothes], place: anywhere, count: [1, 2]}
+  - {kind: [drying_rack, pouf, chair, clothes], place: anywhere, count: [2, 4]}
   - {kind: [small_rug, rug], place: open, chance: 0.6}
-  - {kind: [bag, shoes, shoes, clothes, clothes, suitcase, carton], place: near_wall, count: [3, 6]}
+  - {kind: [bag, shoes, shoes, clothes, clothes, suitcase, carton], place: near_wall, count: [4, 8]}
   - {kind: [coat_hooks, wall_shelf, radiator], count: [1, 3]}
-  - {kind: [picture, photos, poster], count: [2, 4]}
+  - {kind: [picture, photos, poster], count: [3, 5]}
+  - {kind: [vent, air_conditioner, switch], count: [0, 2]}
   - {kind: socket, count: [2, 4]}

@@ -1,6 +1,6 @@
 # Copy this file, edit it and name it under `rooms.templates`. docs/rooms.md explains every key.
-width: [4.4, 5.1]
-length: [5.1, 5.8]
+width: [4.3, 5.0]
+length: [5.0, 5.6]
 height: [2.5, 2.85]
 l_shaped: 0.45
 windows: [1, 2]
@@ -14,7 +14,7 @@ ceiling_lights: [dome, dome, panel]
 
 furniture:
   - kind: care_bed
-    place: [wall, wall, wall_end]
+    place: [wall, wall, wall, wall_end]
     with:
       - kind: nightstand
         at: beside
@@ -44,9 +44,10 @@ furniture:
   - {kind: rollator, place: [near_wall, anywhere], chance: 0.7}
   - {kind: low_shelf, chance: 0.6, clutter: [photo_frame, small_plant, books]}
   - {kind: plant, place: [corner, near_wall], count: [0, 2]}
-  - {kind: visitor_chair, place: near_wall, chance: 0.6}
-  - {kind: [waste_bin, shoes, shoes, laundry_basket, bag], place: near_wall, count: [2, 5]}
+  - {kind: visitor_chair, place: [near_wall, anywhere], count: [1, 2]}
+  - {kind: [waste_bin, shoes, shoes, laundry_basket, bag], place: near_wall, count: [3, 6]}
   - {kind: [coat_hooks, wall_shelf, pinboard, radiator], count: [2, 3]}
-  - {kind: [picture, photos, photos, poster], count: [2, 4]}
+  - {kind: [picture, photos, photos, poster], count: [3, 5]}
+  - {kind: [cable_duct, vent, fuse_box, wall_cupboard], count: [1, 3]}
   - {kind: clock, chance: 0.8}
   - {kind: [socket, socket, switch], count: [3, 5]}

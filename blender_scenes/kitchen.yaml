@@ -1,6 +1,6 @@
 # Copy this file, edit it and name it under `rooms.templates`. docs/rooms.md explains every key.
-width: [4.5, 5.2]
-length: [5.2, 6.0]
+width: [4.4, 5.0]
+length: [5.0, 5.8]
 height: [2.45, 2.8]
 l_shaped: 0.35
 windows: [1, 2]
@@ -27,7 +27,7 @@ furniture:
       - {kind: chair, at: around, count: [4, 6]}
   - kind: island
     place: [open, wall_end]
-    chance: 0.4
+    chance: 0.6
     clutter: *on_worktops
     with:
       - {kind: stool, at: behind}
@@ -36,16 +36,18 @@ furniture:
     clutter: *on_worktops
     with:
       - {kind: washing_machine, at: beside, gap: 0.02, chance: 0.5, clutter: [folded_laundry, bottle, packet]}
-  - kind: [sideboard, low_shelf]
+  - kind: [sideboard, low_shelf, dresser]
+    count: [1, 3]
     top: table_lamp
     clutter: [jars, bottle, small_plant, fruit_bowl, books, papers, vase]
     with:
       - {kind: [wall_shelf, picture], at: above}
   - {kind: plant, place: [corner, near_wall], count: [0, 2]}
-  - {kind: [stool, chair], place: [near_wall, anywhere], count: [1, 2]}
+  - {kind: [stool, chair], place: [near_wall, anywhere], count: [1, 3]}
   - {kind: small_rug, place: open, chance: 0.4}
-  - {kind: [waste_bin, carton, bag, shoes, laundry_basket, bottle], place: near_wall, count: [3, 6]}
-  - {kind: [wall_shelf, pinboard, coat_hooks, radiator], count: [2, 3]}
+  - {kind: [waste_bin, carton, bag, shoes, laundry_basket, bottle], place: near_wall, count: [4, 8]}
+  - {kind: [wall_shelf, pinboard, coat_hooks, radiator, wall_cupboard], count: [3, 5]}
   - {kind: [picture, poster, photos], count: [2, 4]}
   - {kind: clock, chance: 0.8}
+  - {kind: [vent, fuse_box, switch], count: [1, 2]}
   - {kind: socket, count: [2, 3]}

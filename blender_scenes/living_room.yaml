@@ -39,7 +39,7 @@ furniture:
       - {kind: chair, at: around, count: [3, 4]}
   - {kind: bookshelf, clutter: [small_plant, books, vase]}
   - kind: [sideboard, low_shelf, dresser]
-    count: [1, 2]
+    count: [2, 3]
     top: table_lamp
     clutter: *ornaments
     with:
@@ -48,13 +48,15 @@ furniture:
     place: [corner, near_wall]
     with:
       - {kind: [floor_lamp, pouf], at: beside}
+  - {kind: [armchair, easy_chair], place: anywhere, facing: tv_stand, chance: 0.7}
   - {kind: plant, place: [corner, near_wall], count: [1, 3]}
   - {kind: floor_lamp, place: [corner, near_wall], chance: 0.5}
   - {kind: side_table, place: near_wall, clutter: *on_tables}
-  - {kind: [pouf, chair, drying_rack, laundry_basket], place: anywhere, count: [0, 2]}
+  - {kind: [pouf, chair, drying_rack, laundry_basket], place: anywhere, count: [1, 3]}
   - {kind: [rug, small_rug], place: open, chance: 0.5}
-  - {kind: [bag, shoes, shoes, carton, waste_bin, books], place: near_wall, count: [2, 5]}
+  - {kind: [bag, shoes, shoes, carton, waste_bin, books], place: near_wall, count: [4, 7]}
   - {kind: [wall_shelf, coat_hooks, radiator], count: [1, 3]}
-  - {kind: [picture, picture, photos], count: [2, 4]}
+  - {kind: [picture, picture, photos], count: [3, 5]}
   - {kind: clock, chance: 0.5}
+  - {kind: [vent, fuse_box, air_conditioner, switch], count: [0, 2]}
   - {kind: socket, count: [2, 4]}

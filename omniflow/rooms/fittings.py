@@ -18,7 +18,7 @@ from omniflow.rooms.textures import pictures
 from omniflow.rooms.textures.fields import pick
 
 WINDOW_FLOOR = (1.7, 1.6)  # kept free before the first window
-DOOR_FLOOR = 0.95
+DOOR_FLOOR = 1.0
 SILL_THINGS = ("small_plant", "vase", "photo_frame", "bottle", "vase", "jars")
 
 
@@ -44,9 +44,11 @@ def fit_out(room: Furnishing, plan: FloorPlan, template: Template, style: Style,
     leaf = pick(rng, (style.white, style.wood, style.other_wood))
     for opening in plan.doors:
         b = Builder(style, rng)
-        _door(b, opening, leaf, opening is plan.doors[0] and opening.outer and plan.outline.area > 16 and b.chance(0.5))
+        swing = moved(standing_room(0, DOOR_FLOOR / 2, opening.width + 0.1, DOOR_FLOOR), opening.pose)
+        may_open = opening is plan.doors[0] and opening.outer and plan.outline.area > 16 and room.is_vacant(swing)
+        _door(b, opening, leaf, stands_open=may_open and b.chance(0.55))
         room.put(b.finish(Kind("door", "door")), opening.pose, exact=True)
-        room.keep_clear(moved(standing_room(0, DOOR_FLOOR / 2, opening.width + 0.1, DOOR_FLOOR), opening.pose))
+        room.keep_clear(swing)
         switch = build("switch", style, rng)
         beside = rows(rng.permutation([-1, 1]) * (opening.width / 2 + 0.2), 0, 0, 0)
         room.put_first(switch, compose(opening.pose, beside))
@@ -164,6 +166,6 @@ def _door(b: Builder, opening: Opening, material: Material, stands_open: bool) -
         ((0.05, 1.3, 2.4), (-1.5, -0.66, 0), b.style.paint("dedbd2")),
         ((0.05, 1.3, 2.4), (1.5, -0.66, 0), b.style.paint("dedbd2")),
         ((3, 1.3, 0.05), (0, -0.66, 2.15), b.style.paint("dedbd2")),
-        ((3, 1.3, 0.05), (0, -0.66, -0.05), b.style.wall_tiles),
+        ((3, 1.3, 0.05), (0, -0.66, -0.05), b.style.other_wood),
     )[: 5 * stands_open]:
         b.box(size, paint, at, 0)

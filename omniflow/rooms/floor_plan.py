@@ -82,7 +82,7 @@ def _cut_windows(walls: list[Wall], height: float, count: int, rng: np.random.Ge
     for _ in range(count - 1):
         width = rng.uniform(0.9, 1.4)
         window = _cut(first, width, bottom, top, 0.42, rng)
-        windows.append(window or (_cut(neighbour, width, bottom, top, 0.42, rng) if neighbour.outer else None))
+        windows.append(window or (_cut(neighbour, width, bottom, top, 0.6, rng) if neighbour.outer else None))
     return [window for window in windows if window]
 
 

@@ -10,7 +10,7 @@ from omniflow.rooms.fittings import fit_out
 from omniflow.rooms.floor_plan import SKIRTING, draw_floor_plan
 from omniflow.rooms.furnishing import Furnishing
 from omniflow.rooms.layout import Layout
-from omniflow.rooms.open_floor import camera_floor, free_floor
+from omniflow.rooms.open_floor import camera_floor, walkable
 from omniflow.rooms.pieces import Source
 from omniflow.rooms.reserve import SQUARE, draw_reserves, square_side
 from omniflow.rooms.room import Room, Window
@@ -56,7 +56,7 @@ def furnish(
         sources += [source.transformed(matrix) for source in piece.sources]
     boxes = room.obstacles
     blocked = footprint(boxes[(boxes[:, 5] < HEADROOM) & (boxes[:, 6] > FLAT)])
-    free = free_floor(plan.outline.buffer(-SKIRTING, join_style="mitre"), blocked)
+    free = walkable(plan.outline.buffer(-SKIRTING, join_style="mitre") - blocked)
     overhead = camera_floor(plan.outline, free, footprint(boxes[boxes[:, 6] > 1.6]))
     windows = (Window(placement(*plan.windows[0].pose), plan.windows[0].width),)
     return Room("", "", plan.height, plan.outline, free, overhead, windows, tuple(items), ()), sources

@@ -49,6 +49,9 @@ class Furnishing:
         self._zones = np.vstack([self._zones, box])
         self._zone_groups.append(owner.group if owner else NOBODY)
 
+    def is_vacant(self, box: np.ndarray) -> bool:
+        return bool(clear_of(box[None], np.vstack([self.solids, self._zones]))[0])
+
     def fits(self, piece: Piece, poses: np.ndarray, parent: Placed | None = None) -> np.ndarray:
         """For each pose, whether it is clear of all but the parent. The reserves are left to `spared`."""
         boxes = moved(piece.body, poses)
@@ -86,7 +89,7 @@ class Furnishing:
     def put_first(self, piece: Piece, poses: np.ndarray, parent: Placed | None = None) -> Placed | None:
         """Put it at the first pose where it fits, if there is one."""
         for pose in poses[self.fits(piece, poses, parent)]:
-            if parent and overlaps(moved(piece.parts, pose), moved(parent.piece.parts, parent.pose)).any():
+            if parent and piece.kind.category != "rug" and _collide(piece, pose, parent):
                 continue
             if self.spared(piece, pose[None]).any():
                 return self.put(piece, pose, parent)
@@ -111,6 +114,10 @@ class Furnishing:
             turn += np.pi * far_side
         local = compose(rows(*(tops[:, :2] + share * slack).T, tops[:, 4], turn), (-foot[0], -foot[1], 0, 0))
         return self.put_first(thing, compose(parent.pose, local[(slack >= 0).all(axis=1)]), parent)
+
+
+def _collide(piece: Piece, pose: np.ndarray, other: Placed) -> bool:
+    return bool(overlaps(moved(piece.parts, pose), moved(other.piece.parts, other.pose)).any())
 
 
 def _front(piece: Piece) -> np.ndarray:

@@ -13,11 +13,11 @@ from omniflow.rooms.style import Style
 from omniflow.rooms.template import Companion, Entry, Furniture
 from omniflow.rooms.textures.fields import pick
 
-ATTEMPTS = 3
+ATTEMPTS = 4
 SHORTLIST = 24
 MAX_BUILDS = 2000  # ends a template that asks for far more than any room holds
-THINGS_PER_SQUARE_METRE = 8
-ELBOW_ROOM = {"open": 0.5, "anywhere": 0.05}
+THINGS_PER_SQUARE_METRE = 10
+ELBOW_ROOM = {"open": 0.45, "anywhere": 0.05}
 
 
 @dataclass(frozen=True, eq=False)

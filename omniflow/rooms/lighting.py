@@ -23,7 +23,7 @@ DEFAULT_SHARES: dict[Lighting, float] = {
     "infrared": 0.03,
 }
 # Flux for each square metre of the room's surfaces that gives a white floor a radiance of about 0.5.
-NORMAL_FLUX = {"window": 0.85, "ceiling": 0.55, "lamp": 0.9}
+NORMAL_FLUX = {"window": 1.25, "ceiling": 0.8, "lamp": 1.3}
 LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 WAVELENGTHS = np.array([610e-9, 550e-9, 465e-9])
 
@@ -61,7 +61,8 @@ def light_room(
     }[lighting]
 
     lights: list[Light] = []
-    outside = 3.0 * sky if by_day else np.array([0.5, 0.65, 1.0]) * (0.004 if lighting == "infrared" else 0.02)
+    dusk = {"ceiling": 0.5, "lamps": 0.15, "night": 0.02}.get(lighting, 0.004) * rng.uniform(0.05, 1)
+    outside = rng.uniform(1.8, 3.5) * sky if by_day else dusk * tint(9000)
     glows = {window.material: _glowing(window.material, outside) for window in windows}
     for members, share, colour in circuits:
         members = members[: MAX_LIGHTS - len(lights)]

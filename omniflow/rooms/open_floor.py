@@ -5,11 +5,10 @@ import shapely
 NARROWEST = 0.4  # a person does not get through less
 
 
-def free_floor(outline: shapely.Geometry, blocked: shapely.Geometry) -> shapely.Geometry:
-    """The largest connected part of the floor that is not blocked. It may be empty."""
-    floor = outline - blocked
-    wide = _largest(floor.buffer(-NARROWEST / 2, join_style="mitre")).buffer(NARROWEST / 2, join_style="mitre")
-    return _largest(wide & floor)
+def walkable(floor: shapely.Geometry) -> shapely.Geometry:
+    """The largest connected part of a floor that a person gets through. It may be empty."""
+    wide = largest_part(floor.buffer(-NARROWEST / 2, join_style="mitre")).buffer(NARROWEST / 2, join_style="mitre")
+    return largest_part(wide & floor)
 
 
 def camera_floor(outline: shapely.Geometry, free: shapely.Geometry, tall: shapely.Geometry) -> shapely.Geometry:
@@ -21,5 +20,5 @@ def camera_floor(outline: shapely.Geometry, free: shapely.Geometry, tall: shapel
     return floor
 
 
-def _largest(shape: shapely.Geometry) -> shapely.Geometry:
+def largest_part(shape: shapely.Geometry) -> shapely.Geometry:
     return max(shapely.get_parts(shape), key=lambda part: part.area, default=shape)

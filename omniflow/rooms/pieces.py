@@ -60,10 +60,8 @@ class Piece:
 
     @cached_property
     def body(self) -> np.ndarray:
-        """The box that others keep out of. It starts above the rugs, unless the piece is one."""
-        body = self.box.copy()
-        body[5] = max(body[5], FLAT) if body[6] > FLAT else body[5]
-        return body
+        """The box that others keep out of. A rug's lies under the floor, where it meets only walls and other rugs."""
+        return self.box - np.array([0, 0, 0, 0, 0, 1, 1]) * 2 * FLAT * (self.kind.category == "rug")
 
     @cached_property
     def foot(self) -> np.ndarray:
@@ -166,7 +164,9 @@ def build(name: str, style: Style, rng: np.random.Generator) -> Piece:
     traits, recipe = KINDS[name]
     builder = Builder(style, rng)
     recipe(builder)
-    return builder.finish(traits)
+    piece = builder.finish(traits)
+    piece.mesh.vertices[:, 2] = np.maximum(piece.mesh.vertices[:, 2], 0)  # cuts slanted legs level
+    return piece
 
 
 def corners(x: float, y: float) -> list[tuple[float, float]]:

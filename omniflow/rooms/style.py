@@ -53,7 +53,7 @@ class Style:
         self._made: dict[tuple, Finish] = {}
         self._weave = patterns.weave(rng)
         self._grain = surfaces.grain(rng)
-        self._plaster = surfaces.mottle(rng, 0.006, 0.005)
+        self._plaster = surfaces.mottle(rng, 0.009, 0.005)
         self.accents = [pick(rng, fabrics) for _ in range(3)]
         self.wood, self.other_wood = (self._new_wood() for _ in range(2))
         self.white = self.plastic("e6e5e0")

@@ -26,7 +26,7 @@ def fronts(b: Builder, size: tuple[float, float], at: Vector, columns: int, rows
 def _chest(b: Builder, size: tuple[float, float, float], rows: list[int], material: Material | None = None) -> None:
     """A low cupboard with so many fronts in each column."""
     width, depth, height = size
-    body, lift = material or b.style.carcass, b.pick(0.0, 0.0, 0.12)
+    body, lift = material or b.pick(b.style.carcass, b.style.carcass, b.style.other_wood), b.pick(0.0, 0.0, 0.12)
     if lift:
         b.legs(width - 0.04, depth - 0.04, lift + 0.01, b.pick(b.style.wood, b.style.metal))
     b.box((width, depth, height - lift - 0.02), body, (0, 0, lift))
@@ -96,7 +96,7 @@ def file_shelf(b: Builder) -> None:
 
 
 def _shelves(b: Builder, bays: int, levels: int, files: bool) -> None:
-    bay, body, pitch = b.between(0.55, 0.8), b.style.carcass, 0.37 if files else 0.335
+    bay, body, pitch = b.between(0.55, 0.8), b.pick(b.style.carcass, b.style.other_wood), 0.37 if files else 0.335
     width, height = bays * bay, 0.06 + levels * pitch
     b.box((width, 0.008, height - 0.01), body, (0, -0.144, 0), 0)
     for post in range(bays + 1):

@@ -5,7 +5,7 @@ import numpy as np
 from omniflow.geometry import shapes
 from omniflow.geometry.mesh import Material
 from omniflow.rooms.furniture.belongings import coat
-from omniflow.rooms.furniture.storage import shelve
+from omniflow.rooms.furniture.storage import fronts, shelve
 from omniflow.rooms.pieces import Builder, kind, upright_picture
 from omniflow.rooms.textures import pictures
 
@@ -80,7 +80,7 @@ def clock(b: Builder) -> None:
 def wall_shelf(b: Builder) -> None:
     width, z = b.between(0.6, 1.1), b.between(1.35, 1.5)
     for level in range(b.count(1, 2)):
-        b.box((width, 0.23, 0.028), b.style.carcass, (0, 0.115, z + 0.35 * level))
+        b.box((width, 0.23, 0.028), b.style.wood, (0, 0.115, z + 0.35 * level))
         shelve(b, width - 0.04, (0, 0.22, z + 0.35 * level + 0.028))
 
 
@@ -129,3 +129,44 @@ def radiator(b: Builder) -> None:
     b.box((0.045 * ribs, 0.06, 0.5), b.style.plastic("b9b8b0"), (0, 0.03, 0.19), 0)
     for rib in range(ribs):
         b.box((0.032, 0.085, 0.56), b.style.white, (0.045 * (rib + 0.5 - ribs / 2), 0.06, 0.16), 0.01)
+
+
+@kind("other", hangs=True)
+def cable_duct(b: Builder) -> None:
+    width, z = b.between(1.0, 2.6), b.between(0.8, 0.9)
+    b.box((width, 0.045, 0.11), b.style.white, (0, 0.0225, z))
+    for x in np.arange(0.2 - width / 2, width / 2 - 0.1, b.between(0.4, 0.9)):
+        b.front(0.13, 0.06, b.style.grey, (x, 0.046, z + 0.025))
+
+
+@kind("other", hangs=True)
+def fuse_box(b: Builder) -> None:
+    """Or a router, with a lead that runs down the wall."""
+    width, z = b.between(0.18, 0.35), b.between(1.6, 1.95)
+    b.box((width, 0.06, b.between(0.14, 0.3)), b.pick(b.style.white, b.style.grey), (0, 0.03, z), 0.01)
+    b.front(0.6 * width, 0.03, b.style.black, (0, 0.061, z + 0.06))
+    lead = [(b.between(-0.03, 0.03), 0.006, height) for height in np.linspace(z + 0.01, 0.13, 7)]
+    b.tube(lead, 0.005, b.pick(b.style.black, b.style.grey))
+
+
+@kind("other", hangs=True)
+def vent(b: Builder) -> None:
+    width, z = b.between(0.2, 0.55), b.between(2.1, 2.2)
+    b.box((width, 0.012, 0.18), b.style.white, (0, 0.006, z))
+    for slot in range(5):
+        b.front(width - 0.05, 0.014, b.style.matte("48484a"), (0, 0.0125, z + 0.027 + 0.028 * slot))
+
+
+@kind("other", hangs=True)
+def fire_extinguisher(b: Builder) -> None:
+    b.box((0.05, 0.03, 0.3), b.style.black, (0, 0.015, 0.85))
+    bottle = [(0, 0), (0.07, 0), (0.07, 0.36), (0.05, 0.41), (0.02, 0.43)]
+    b.lathe(bottle, b.style.plastic("a3221f"), (0, 0.09, 0.7))
+    b.tube([(0.07, 0.09, 1.18), (0, 0.09, 1.14), (-0.085, 0.09, 1.12), (-0.085, 0.09, 0.8)], 0.012, b.style.black)
+
+
+@kind("storage", hangs=True)
+def wall_cupboard(b: Builder) -> None:
+    doors, height = b.count(2, 3), b.between(0.4, 0.65)
+    b.box((0.4 * doors, 0.3, height), b.style.carcass, (0, 0.15, 1.5))
+    fronts(b, (0.4 * doors, height), (0, 0.3, 1.5), doors, 1, b.style.carcass)

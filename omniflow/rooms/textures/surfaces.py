@@ -8,7 +8,7 @@ import numpy as np
 from omniflow.rooms.textures.fields import clouds, noise, pick, rgb, shaded
 
 FLOOR_PIXELS = 1024
-WOODS = ("c4a37a", "b58f62", "a67c52", "cdb48f", "96693f", "7d5638", "5f4331", "b07a48", "8a5a3c")
+WOODS = ("bfa37f", "b0916a", "a07e5a", "c6b294", "8f6c4a", "755740", "574133", "a87e55", "7f5b43")
 FLOOR_WOODS = (*WOODS, "a39482", "8b7f73", "5a463c", "bba98f", "a98a66")
 TILES = ("cfc8ba", "bdb5a6", "a5a29c", "d8d5cd", "7c7a77", "b08d70", "c7b79c", "5d5d5e", "a9735a")
 CARPETS = ("8f8a80", "a79c88", "666d73", "55606b", "7b7468", "b3ab9c", "4f5256", "6d7568", "77655c")

@@ -1,0 +1,1 @@
+"""A user's own room, from a glTF or .blend file."""
