@@ -1,5 +1,8 @@
 """What makes two runs parts of the same set."""
 
+import hashlib
+import json
+import os
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -11,7 +14,9 @@ from omniflow.dataset.files import fingerprint
 from omniflow.motion.library import MotionLibrary
 from omniflow.rooms.plan import room_files
 
-RUN_KEYS = {"clips", "workers", "shard", "ray", "device", "out", "batch"}  # they change no clip
+# These change no clip.
+_RUN_KEYS: dict[str, Any] = dict.fromkeys(("clips", "workers", "shard", "ray", "device", "out", "batch"), True)
+_RUN_KEYS["mocap"] = {"mirror", "cache"}
 
 
 def identify(config: Config) -> dict[str, Any]:
@@ -19,14 +24,14 @@ def identify(config: Config) -> dict[str, Any]:
     sources: list[Path] = []
 
     def last_name(path: Path) -> Path:
-        sources.append(path.resolve())
+        sources.append(_absolute(path))
         return Path(sources[-1].name)
 
-    settings = change_paths(config.model_dump(mode="json", exclude=RUN_KEYS), last_name)
+    settings = change_paths(config.model_dump(mode="json", exclude=_RUN_KEYS), last_name)
     library = MotionLibrary(config, check=False)
     paths = [*library.files, *room_files(config.rooms), *filter(None, [config.camera])]
     files: dict[str, str] = {}
-    for path in dict.fromkeys(Path(path).resolve() for path in paths):
+    for path in dict.fromkeys(map(_absolute, paths)):
         name = _name_within(path, sources)
         files[name] = f"{files.get(name, '')} {fingerprint(path)['sha256']}".strip()  # two sources may share a name
     packages = ["omniflow", "anny", *(["bpy"] if "rgb" in config.modalities else [])]
@@ -34,8 +39,13 @@ def identify(config: Config) -> dict[str, Any]:
         "versions": {package: version(package) for package in packages},
         "config": settings,
         "actions": {split: list(library.actions(split)) for split in SPLITS},
+        "motion_labels": hashlib.sha256(json.dumps(library.labels).encode()).hexdigest()[:16],
         "files": dict(sorted(files.items())),
     }
+
+
+def _absolute(path: Path) -> Path:
+    return Path(os.path.normpath(path.absolute()))  # links stay: their names are what the user sees
 
 
 def _name_within(path: Path, sources: list[Path]) -> str:

@@ -13,6 +13,11 @@ from omniflow.config.yaml_file import MAX_DEPTH, Section, parse_yaml, read_yaml,
 from omniflow.errors import InputError
 
 PathChange = Callable[[Path], Path]
+# Keys whose entries are names or paths, each with the test for a path. Any other path has the type Path.
+_NAMES_OR_PATHS: dict[str, Callable[[str], bool]] = {
+    "motion": lambda entry: fold(entry) not in NAMED_MOTION,
+    "templates": lambda entry: bool(Path(entry).suffix),
+}
 
 
 def load_config(
@@ -33,11 +38,7 @@ def load_config(
 
 def change_paths(data: dict[str, Any], change: PathChange) -> Section:
     """A config's plain data, with `change` applied to every path in it."""
-    changed = _changed(data, Config, change)
-    for key, sources in changed.items():
-        if fold(key) == "motion" and isinstance(sources, str | list):
-            changed[key] = [_changed_source(s, change) for s in (sources if isinstance(sources, list) else [sources])]
-    return changed
+    return _changed(data, Config, change)
 
 
 def _read(source: str | Path) -> Section:
@@ -57,23 +58,20 @@ def _expand_home(path: Path) -> Path:
     return Path.home().joinpath(*path.parts[1:]) if path.parts[:1] == ("~",) else path
 
 
-def _changed_source(source: Any, change: PathChange) -> Any:
-    if fold(source) in NAMED_MOTION:
-        return source
-    path = _changed(source, Path, change)
-    return f"./{path}" if fold(path) in NAMED_MOTION else path  # a folder that is itself called cmu
-
-
-def _changed(value: Any, annotation: Any, change: PathChange) -> Any:
+def _changed(value: Any, annotation: Any, change: PathChange, key: str = "") -> Any:
     types = list(parts(annotation))
     if isinstance(value, list | tuple):
-        return [_changed(item, annotation, change) for item in value]
+        return [_changed(item, annotation, change, key) for item in value]
     if isinstance(value, dict):
         models = [part for part in types if isinstance(part, type) and issubclass(part, BaseModel)]
         fields = {name: field.annotation for model in models for name, field in model.model_fields.items()}
-        inner = {key: _changed(item, fields.get(fold(key), annotation), change) for key, item in value.items()}
+        inner = {name: _changed(item, fields.get(fold(name)), change, fold(name)) for name, item in value.items()}
         return Section(inner, getattr(value, "places", None))
-    return str(change(Path(str(value)))) if Path in types and value is not None else value
+    is_path = _NAMES_OR_PATHS.get(key) if str in types else None
+    if value is None or not (is_path(str(value)) if is_path else Path in types):
+        return value
+    path = str(change(Path(str(value))))
+    return f"./{path}" if is_path and not is_path(path) else path  # a folder that is itself called cmu
 
 
 def _assign(section: Section, keys: list[Any], value: Any, place: str) -> None:

@@ -76,7 +76,7 @@ def test_a_motion_file_that_unpacks_to_gigabytes(tmp_path):
         (["--camera", "absent.yaml"], "absent.yaml"),
         (["--camera", "/dev/zero"], "not a plain file"),
         (["--save-blend", "--modalities", "mask"], "needs rgb"),
-        (["--actions", "fall_on_face", "--set", "rooms.size=[1.5, 1.5]"], "too small"),
+        (["--actions", "fall_on_face", "--set", "rooms.size={width: 2, length: 2, height: 2.4}"], "too small"),
     ],
 )
 def test_bad_flags(tmp_path, flags, cause):

@@ -37,6 +37,8 @@ def test_paths_in_a_file_start_from_that_file_and_flags_from_here(load, tmp_path
     config = load("out: 2024\nCamera: ../é.yaml\nmotion: [cmu, ./cmu, takes, ~/more]")
     assert (config.out, config.camera) == (tmp_path / "2024", tmp_path / "../é.yaml")
     assert config.motion == ("cmu", str(tmp_path / "cmu"), str(tmp_path / "takes"), str(Path.home() / "more"))
+    rooms = load("rooms: {templates: [office, mine.yaml], textures: wood}").rooms
+    assert (rooms.templates, rooms.textures) == (("office", str(tmp_path / "mine.yaml")), tmp_path / "wood")
     config = load("out: a", {"out": "b", "motion": ["./cmu", "x,y.bvh"]})
     assert (config.out, config.motion) == (Path("b"), ("./cmu", "x,y.bvh"))
 
