@@ -44,10 +44,10 @@ def bodies() -> dict[str, Avatar]:
         return make_avatar(settings, stream(seed))
 
     return {
-        "short": draw(1.5, (0.4, 0.6)),
-        "tall": draw(1.95, (0.4, 0.6)),
-        "thin": draw(1.7, (0, 0.15)),
-        "heavy": draw(1.72, (0.92, 1)),
+        "short": draw(1.5, (-0.2, 0.2)),
+        "tall": draw(1.95, (-0.2, 0.2)),
+        "thin": draw(1.7, (-1, -0.9)),
+        "heavy": draw(1.72, (1.4, 1.6)),
     }
 
 
@@ -64,7 +64,8 @@ def measure(performance: Performance, rig: Rig, points: np.ndarray, weights: np.
     transforms = retarget(performance, rig, points, weights)
     turns = transforms[..., :3, :3]
     joints = (rotate(turns, rig.rest) + transforms[..., :3, 3])[:, rig.limb_bones]
-    heights = (skinning_matrix(points, weights) @ transforms[:, :, 2].reshape(len(transforms), -1).T).T
+    skin = skinning_matrix(points, weights)
+    heights = (skin @ transforms[:, :, 2].reshape(len(transforms), -1).T).T
     source, spine = performance.poses.joints, performance.poses.spine
 
     bones = np.diff(source[:, :, :3], axis=2)
@@ -80,13 +81,21 @@ def measure(performance: Performance, rig: Rig, points: np.ndarray, weights: np.
 
     feet = source[:, LEGS, 2:]  # ankle and ball
     down = np.minimum(feet[:, :, 0, 2] - 0.075, feet[:, :, 1, 2]) < CONTACT_HEIGHT
-    planted = down & (length(velocity(feet, FPS)).max(axis=2) < CONTACT_SPEED)
+    speeds = length(velocity(feet, FPS))
+    planted, touching = down & (speeds.max(axis=2) < CONTACT_SPEED), down & (speeds.min(axis=2) < 2 * CONTACT_SPEED)
     for side in range(2):
         own = weights[:, rig.limb_bones[2 + side, 2:]].sum(axis=1) > 0.5
         for run in lasting(planted[:, side]):
             track = joints[run, 2 + side, 2:, :2]
             yield "foot slide", 100 * length(track - track[0]).max()
             yield "sole height", 100 * np.abs(heights[run][:, own].min(axis=1)).max()
+        soles = np.stack([(skin[own] @ transforms[:, :, axis].reshape(len(transforms), -1).T).T for axis in (0, 1)], -1)
+        for run in lasting(touching[:, side]):  # with heel strike, toe-off and pivots: follow what is lowest
+            lows = heights[run][:, own]
+            on_floor = (lows < lows.min(axis=1, keepdims=True) + 0.003)[:-1, :, None]
+            slips = (np.diff(soles[run], axis=0) * on_floor).sum(axis=1) / on_floor.sum(axis=1)
+            yield "rolling sole slip", 100 * length(np.cumsum(slips, axis=0)).max()
+            yield "rolling sole height", 100 * np.abs(lows.min(axis=1)).max()
     trunk = weights[:, rig.bones(*TRUNK_BONES[:4], "LHipJoint", "RHipJoint")].sum(axis=1) > 0.5
     level = np.abs(unit(spine[:, 1] - spine[:, 0])[:, 2]) < 0.35
     lying = level & (spine[:, 0, 2] < 0.3) & (length(velocity(spine, FPS)).max(axis=1) < CONTACT_SPEED)

@@ -32,9 +32,13 @@ def settled(feet: np.ndarray, planted: np.ndarray, still: np.ndarray, rate: floa
     return feet
 
 
-def rolling(feet: np.ndarray, scale: float) -> np.ndarray:
-    """(T, 2, 2) how far each ankle travels from the frame before, if its foot rolls on heel or ball without slip."""
-    pivots = scale * mix(BALL[None, None], HEEL[None, None], ramp(pitch(feet), -0.02, -0.1))
+def rolling(feet: np.ndarray, balls: np.ndarray) -> np.ndarray:
+    """(T, 2, 2) how far each ankle travels from the frame before, if its foot rolls on heel or ball without slip.
+
+    `balls` are the (2, 3) toe joints, from the ankles and in the feet's frames. A flat foot pivots on its middle.
+    """
+    heels = HEEL * balls[:, :1] / BALL[0]
+    pivots = mix(balls[None], heels[None], ramp(pitch(feet), 0.04, -0.04))
     steps = np.zeros((len(feet), 2, 2))
     steps[1:] = rotate(feet[:-1] - feet[1:], (pivots[1:] + pivots[:-1]) / 2)[..., :2]
     return steps

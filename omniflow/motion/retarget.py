@@ -23,6 +23,7 @@ from omniflow.motion.rotations import (
     smooth,
     swing,
     unit,
+    velocity,
 )
 
 __all__ = ["Rig", "retarget"]
@@ -52,7 +53,7 @@ class _Body:
         self.planted, self.supported = source.planted > 0.5, source.supported > 0.5
         self.limbs = source.limbs.copy()
         self.limbs[:, LEGS, 2] = footing.settled(self.limbs[:, LEGS, 2], self.planted, source.still > 0.5, rate)
-        self.rolls = footing.rolling(self.limbs[:, LEGS, 2], self.scale)
+        self.rolls = footing.rolling(self.limbs[:, LEGS, 2], rig.balls)
         self.pelvis = source.spine[:, 0] * self.scale
         self.turns = np.zeros((len(source), len(rig.names), 3, 3))
         self._turn_trunk()
@@ -79,19 +80,19 @@ class _Body:
     def plant_feet(self) -> None:
         hips, ankles = self.joints[:, LEGS, 0], self.joints[:, LEGS, 2]
         targets = footing.pinned(ankles, self.limb_lows[:, LEGS, 2], self.rolls, self.planted, self.rate)
+        # A foot that rested on the edge of a mat, or on nothing, comes down to the floor.
+        soles = self.limb_lows[:, LEGS, 2] + targets[..., 2] - ankles[..., 2]
+        slow = smooth(ramp(length(velocity(self.source.joints[:, LEGS, 2], self.rate)), 0.5, 0.2), 0.12 * self.rate)
+        targets[..., 2] -= soles * ramp(soles, 0.3, 0.18) * slow * (self.source.lying * ~self.supported)[:, None]
         sink = footing.crouch(hips, targets, self.rig.limb_lengths[LEGS].sum(axis=1), self.planted, self.rate)
         self.pelvis[:, 2] -= sink
         self._reach(LEGS, hips - sink[:, None, None] * Z, targets)
 
     def place_hands(self) -> None:
-        """A hand at the face stays at this face, and one on the floor stays on the floor."""
-        source, wrists = self.source, self.joints[:, ARMS, 2]
-        head = self.positions[:, self.rig.bones("Head")]
-        from_head = source.joints[:, ARMS, 2] - source.spine[:, 2:]
-        targets = mix(wrists, head + from_head * np.sqrt(self.scale), ramp(length(from_head), 0.4, 0.25))
-        lows = self.limb_lows[:, ARMS, 2] + targets[..., 2] - wrists[..., 2]
-        leaning = ramp(source.joints[:, ARMS, 2:, 2].min(axis=2), 0.1, 0.05)
-        targets[..., 2] -= np.minimum(lows, lows.clip(None, 0.1) * leaning)
+        """Hands stay out of the floor, and on it where the source leans on them."""
+        lows = self.limb_lows[:, ARMS, 2]
+        leaning = ramp(self.source.joints[:, ARMS, 2:, 2].min(axis=2), 0.1, 0.05)
+        targets = self.joints[:, ARMS, 2] - np.minimum(lows, lows.clip(None, 0.1) * leaning)[..., None] * Z
         self._reach(ARMS, self.joints[:, ARMS, 0], targets)
 
     def lift_knees_and_elbows(self) -> None:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from omniflow.motion.poses import FLEX, LEGS
-from omniflow.motion.rotations import X, Z, about, frame, length, rotate, unit
+from omniflow.motion.rotations import X, Z, about, frame, inverse, length, rotate, unit
 
 SIDES = ("Left", "Right")
 TRUNK_BONES = ("Hips", "LowerBack", "Spine", "Spine1", "Head")
@@ -48,6 +48,12 @@ class Rig:
         frames = frame(-bones, hinges[:, None])
         frames[LEGS, 2] = frame(Z, np.cross(Z, bones[LEGS, 2]))
         return frames
+
+    @property
+    def balls(self) -> np.ndarray:
+        """(2, 3) toe joints from the ankles, each in its foot's frame."""
+        ankles, toes = self.rest[self.limb_bones[LEGS, 2:].T]
+        return rotate(inverse(self.limb_frames[LEGS, 2]), toes - ankles)
 
     def positions(self, turns: np.ndarray) -> np.ndarray:
         """(T, J, 3) joints under (T, J, 3, 3) rest-to-posed rotations, with the hips' middle at the origin."""

@@ -82,7 +82,8 @@ def _files(path: Path) -> list[Path]:
 def _catalogued(file: Path, name: str, settings: MocapSettings, fills: bool) -> list[Take]:
     spans = [span for span in read_trials()[name].spans if is_wanted(span, settings.proxies)]
     if any(span.kind == "not_daz" for span in spans) and "lButtock" in read_bvh(file).joint_names:
-        spans = [span for span in spans if span.kind != "not_daz"]
+        sound = [span for span in spans if span.kind != "not_daz"]
+        spans = sound if sound or fills else spans  # a file that is asked for by name is shown as it is
     return [Take(file, span.action, span.performer, span.split, span, fills) for span in spans]
 
 

@@ -11,7 +11,8 @@ FALLS = ("fall_on_face", "rugpull", "fall_sideways", "slump", "fall_off_chair")
 LONGEST_PATH = 3.5  # metres of floor that a furnished room can spare
 FADE = 0.3  # seconds over which a cut in a still part is blended
 HURRY = 1.1  # times the highest speed, to fit both sitting down and standing up
-KEY_MARGIN = 0.45  # seconds that must show before the first of two keys and after the second
+SETTLING = 0.8  # seconds on the seat, without which sitting looks like squatting
+KEY_MARGIN = 0.5  # seconds that must show before the first of two keys and after the second
 
 
 @dataclass(frozen=True)
@@ -68,9 +69,9 @@ def _both_keys(span: Span, frames: int, fps: float, speed: float, fastest: float
     needed = last - first - spare
     if needed > wish * fastest * HURRY:
         return None
-    speed = max(speed, needed / wish)
+    speed = max(speed, min((needed + SETTLING) / wish, fastest * HURRY))
     ends = (first - span.start) + (span.end - last)
-    shown = min((wish * speed - needed) / ends, 1) if ends > 0 else 0
+    shown = np.clip((wish * speed - needed - min(SETTLING, spare)) / max(ends, 1e-9), 0, 1)
     first, last = first - shown * (first - span.start), last + shown * (span.end - last)
     return Window(first, frames, speed, span.keys, max(last - first - wish * speed, 0))
 

@@ -18,7 +18,7 @@
 poses:
   stand: {at: [0.02, 0, 0.908], hips: [1], spine: [1], head: [3], foot: [0, 0.11, 0, 0, 7], loose: 0, knee: 0, hand: [0.04, 0.07, -0.488], palm: 0, elbow: 12, seated: 0}
   sit: {at: [-0.4, 0, 0.55], hips: [-8], spine: [12], head: [0], foot: [0, 0.13, 0, 0, 8], reach: [-0.17, 0.17, 0.66], palm: [0, 0, -1], elbow: 20, seated: 1}
-  prone: {at: [0.88, 0, 0.12], hips: [89], spine: [-4], head: [-12, 0, 55], foot: [-0.03, 0.13, 0, 100, 0], reach: [1.42, 0.37, 0.04], palm: [0, 0, -1], elbow: 55}
+  prone: {at: [0.88, 0, 0.12], hips: [89], spine: [-4], head: [-8, 0, 55], foot: [0.05, 0.13, 0.02], loose: 1, reach: [1.42, 0.37, 0.04], palm: [0, 0, -1], elbow: 55}
 
 actions:
   brooming:  # the broom runs from the right wrist through the left one to the floor
@@ -58,9 +58,9 @@ actions:
         - {t: 0.5, at: [0.3, 0, 0.5], hips: [35], spine: [22], head: [0], r_foot: [-0.14, -0.11, 0, 72, 0], hand: [0.15, 0.06, -0.46], is: key slide}
         - {t: 0.35, at: [0.33, 0, 0.47], hips: [72], spine: [22], head: [-25], reach: [0.88, 0.26, 0.04], palm: [0, 0, -1]}
         - {t: 0.35, at: [0.38, 0, 0.45], hips: [78], spine: [6], l_foot: [-0.14, 0.11, 0, 72, 0]}
-        - {t: 0.5, at: [0.72, 0, 0.12], hips: [88], spine: [-12], head: [-25, 0, 15], foot: [-0.14, 0.11, 0, 85, 0], reach: [1.05, 0.29, 0.04], elbow: 25}
+        - {t: 0.5, at: [0.72, 0, 0.12], hips: [88], spine: [-12], head: [-25, 0, 15], foot: [-0.3, 0.11, 0, 100, 0], reach: [1.05, 0.29, 0.04], elbow: 25, is: slide}
         - {t: 0.35, spine: [-5], head: [-14, 0, 35], is: hold}
-        - {t: 0.55, at: [0.38, 0, 0.45], hips: [80], spine: [6], head: [-20], foot: [-0.14, 0.11, 0, 72, 0], reach: [0.92, 0.27, 0.04], elbow: 12}
+        - {t: 0.55, at: [0.38, 0, 0.45], hips: [80], spine: [6], head: [-20], foot: [-0.14, 0.11, 0, 72, 0], reach: [0.92, 0.27, 0.04], elbow: 12, is: slide}
         - {t: 0.4, at: [0.3, 0, 0.49], hips: [66], spine: [24], l_foot: [0.42, 0.13, 0, 0, 5], l_reach: [0.62, 0.16, 0.55], r_reach: [0.86, -0.26, 0.1]}
         - {t: 0.45, at: [0.3, 0.04, 0.7], hips: [40], spine: [18], head: [-10], r_foot: [-0.14, -0.11, 0, 55, 0], r_hand: [0.05, -0.06, -0.48], r_palm: 0, is: key}
         - {t: 0.55, pose: stand, at: [0.43, 0, 0.906], l_foot: [0.42, 0.13, 0, 0, 5], r_foot: [0.4, -0.11, 0, 0, -7]}
@@ -68,19 +68,19 @@ actions:
         - {pose: stand}
         - {t: 0.65, at: [-0.16, 0, 0.42], hips: [28], spine: [28], head: [-5], foot: [0, 0.11, 0, 10, 7], knee: 12, l_hand: [0.3, 0.02, -0.3], r_hand: [-0.15, -0.12, -0.46], is: key}
         - {t: 0.45, at: [-0.46, 0, 0.12], hips: [-32], spine: [30], head: [12], foot: [0, 0.11, 0, 0, 7], reach: [-0.66, 0.3, 0.04], palm: [0, 0, -1]}
-        - {t: 0.65, at: [-0.48, 0, 0.11], hips: [-88], spine: [2], head: [6], l_foot: [0.1, 0.13, 0, 0, 7], r_foot: [0.28, -0.14, 0, -50, -10], reach: [-0.5, 0.33, 0.04], is: slide}
-        - {t: 0.35, head: [6, 0, 14], is: hold}
+        - {t: 0.65, at: [-0.48, 0, 0.11], hips: [-88], spine: [0], head: [-2], l_foot: [0.1, 0.13, 0, 0, 7], r_foot: [0.28, -0.14, 0, -50, -10], reach: [-0.5, 0.33, 0.04], is: slide}
+        - {t: 0.35, head: [-2, 0, 14], is: hold}
         - {t: 0.65, at: [-0.46, 0, 0.12], hips: [-28], spine: [36], head: [8], foot: [0, 0.11, 0, 0, 7], l_hand: [0.4, 0, -0.15], l_palm: 0, r_reach: [-0.56, -0.32, 0.04], is: slide}
         - {t: 0.5, at: [-0.17, -0.02, 0.38], hips: [30], spine: [32], head: [-10], foot: [0, 0.11, 0, 8, 7], r_hand: [-0.1, -0.12, -0.47], r_palm: 0, is: key}
         - {t: 0.7, pose: stand}
     - keys:  # briskly: squats, steps back to lie prone, and comes up the same way
         - {pose: stand}
-        - {t: 0.55, at: [-0.06, 0, 0.42], hips: [58], spine: [30], head: [-25], foot: [0, 0.11, 0, 25, 7], knee: 15, reach: [0.45, 0.26, 0.05], palm: [0, 0, -1], is: key}
+        - {t: 0.55, at: [-0.06, 0, 0.42], hips: [58], spine: [30], head: [-25], foot: [0, 0.11, 0, 25, 7], knee: 15, reach: [0.5, 0.26, 0.05], palm: [0, 0, -1], is: key}
         - {t: 0.28, at: [-0.04, 0, 0.46], hips: [72], spine: [14], r_foot: [-0.78, -0.11, 0, 62, 0], knee: 5}
-        - {t: 0.26, at: [0.02, 0, 0.4], hips: [74], spine: [2], l_foot: [-0.78, 0.11, 0, 62, 0]}
-        - {t: 0.35, at: [0.1, 0, 0.12], hips: [88], spine: [-8], foot: [-0.78, 0.11, 0, 82, 0], elbow: 25}
+        - {t: 0.26, at: [0.1, 0, 0.4], hips: [74], spine: [2], l_foot: [-0.78, 0.11, 0, 62, 0]}
+        - {t: 0.35, at: [0.19, 0, 0.12], hips: [88], spine: [-8], foot: [-0.78, 0.11, 0, 78, 0], elbow: 25}
         - {t: 0.15, head: [-20, 0, 10], is: hold}
-        - {t: 0.4, at: [-0.02, 0, 0.42], hips: [76], spine: [6], head: [-20], foot: [-0.78, 0.11, 0, 62, 0], elbow: 12}
+        - {t: 0.4, at: [0.07, 0, 0.42], hips: [76], spine: [6], head: [-20], foot: [-0.78, 0.11, 0, 62, 0], elbow: 12}
         - {t: 0.28, at: [-0.05, 0, 0.48], hips: [72], spine: [18], l_foot: [0, 0.11, 0, 20, 7], knee: 12}
         - {t: 0.28, at: [-0.08, 0, 0.48], hips: [56], spine: [30], r_foot: [0, -0.11, 0, 15, -7], hand: [0.08, 0.06, -0.48], palm: [0, 0, -0.4], is: key}
         - {t: 0.6, pose: stand}
@@ -101,20 +101,20 @@ actions:
     - keys:  # trips, and topples like a plank
         - {pose: stand}
         - {t: 0.35, at: [0.1, 0, 0.9], hips: [7], head: [8], hand: [0.06, 0.1, -0.46]}
-        - {t: 0.28, at: [0.3, 0, 0.86], hips: [23], spine: [6], head: [-8], l_foot: [0, 0.11, 0, 20, 5], r_foot: [0.06, -0.12, 0.05, 35, -5], hand: [0.26, 0.14, -0.3], elbow: 25}
-        - {t: 0.22, at: [0.6, 0, 0.66], hips: [50], spine: [4], head: [-25], l_foot: [0, 0.11, 0, 48, 3], r_foot: [0, -0.13, 0.08, 62, 0], hand: [0.32, 0.14, -0.33], palm: [0.4, 0, -0.7], elbow: 35}
-        - {t: 0.21, pose: prone, head: [-28, 0, 15], spine: [-10], r_foot: [0.02, -0.14, 0.14, 115, 0], is: key impact slide}
-        - {t: 0.12, at: [0.9, 0, 0.135], spine: [-3], head: [-10, 0, 35], r_foot: [0.06, -0.15, 0.22, 125, 0], l_foot: [0, 0.13, 0.06, 110, 0]}
-        - {t: 0.25, pose: prone, at: [0.9, 0, 0.12], is: slide}
-        - {t: 0.5, head: [-10, 0, 62], l_reach: [1.46, 0.38, 0.04]}
+        - {t: 0.28, at: [0.32, 0, 0.87], hips: [23], spine: [6], head: [-8], l_foot: [0, 0.11, 0, 20, 5], r_foot: [0.06, -0.12, 0.05, 35, -5], hand: [0.26, 0.14, -0.3], elbow: 25}
+        - {t: 0.22, at: [0.66, 0, 0.69], hips: [50], spine: [4], head: [-25], l_foot: [0, 0.11, 0, 48, 3], r_foot: [-0.04, -0.13, 0.08, 62, 0], hand: [0.32, 0.14, -0.33], palm: [0.4, 0, -0.7], elbow: 35}
+        - {t: 0.21, pose: prone, at: [0.98, 0, 0.12], head: [-28, 0, 15], spine: [-10], l_foot: [0.15, 0.13, 0.08], r_foot: [0.17, -0.14, 0.16], reach: [1.52, 0.37, 0.04], is: key impact slide}
+        - {t: 0.12, at: [1, 0, 0.135], spine: [-3], head: [-10, 0, 35], r_foot: [0.25, -0.15, 0.28], l_foot: [0.18, 0.13, 0.14]}
+        - {t: 0.25, at: [1, 0, 0.12], head: [-8, 0, 55], foot: [0.165, 0.14, 0.02]}
+        - {t: 0.5, head: [-10, 0, 62], l_reach: [1.56, 0.38, 0.04]}
     - keys:  # stumbles a step, lands on the knees, and pitches forward
         - {pose: stand}
         - {t: 0.3, at: [0.12, 0, 0.895], hips: [9], head: [10], r_foot: [0, -0.11, 0, 10, -5]}
         - {t: 0.26, at: [0.38, 0.02, 0.8], hips: [26], spine: [12], head: [-10], l_foot: [0.3, 0.13, 0, 15, 3], r_foot: [0, -0.11, 0, 45, -3], l_hand: [0.1, 0.22, -0.38], r_hand: [0.3, -0.14, -0.28], elbow: 25}
         - {t: 0.27, at: [0.86, 0.02, 0.44], hips: [50], spine: [10], head: [-25], l_foot: [0.3, 0.13, 0, 80, 0], r_foot: [0.22, -0.13, 0, 85, 0], hand: [0.3, 0.14, -0.36], palm: [0.3, 0, -0.8], is: impact slide}
-        - {t: 0.22, pose: prone, at: [1.14, 0.02, 0.12], spine: [-10], head: [-25, 0, -15], l_foot: [0.34, 0.16, 0.1, 115, 0], r_foot: [0.24, -0.13, 0, 100, 0], l_reach: [1.6, 0.4, 0.04], r_reach: [1.85, -0.3, 0.04], is: key impact slide}
-        - {t: 0.14, at: [1.17, 0.02, 0.13], spine: [-3], head: [-10, 0, -40], l_foot: [0.38, 0.18, 0.18, 125, 0]}
-        - {t: 0.28, at: [1.17, 0.02, 0.12], head: [-12, 0, -55], l_foot: [0.28, 0.2, 0, 100, 0], r_reach: [1.95, -0.3, 0.04]}
+        - {t: 0.22, pose: prone, at: [1.14, 0.02, 0.12], spine: [-10], head: [-25, 0, -15], l_foot: [0.38, 0.16, 0.16], r_foot: [0.32, -0.13, 0.06], l_reach: [1.6, 0.4, 0.04], r_reach: [1.85, -0.3, 0.04], is: key impact slide}
+        - {t: 0.14, at: [1.17, 0.02, 0.13], spine: [-3], head: [-10, 0, -40], l_foot: [0.44, 0.18, 0.26]}
+        - {t: 0.28, at: [1.17, 0.02, 0.12], head: [-12, 0, -55], l_foot: [0.38, 0.22, 0.02], r_foot: [0.335, -0.13, 0.02], l_knee: -35, r_reach: [1.95, -0.3, 0.04]}
         - {t: 0.5, head: [-10, 0, -62]}
   sit_and_stand_up:
     - keys:
@@ -161,8 +161,8 @@ actions:
         - {t: 0.14, at: [0.1, 0, 0.63], hips: [-38], spine: [20], head: [20], l_foot: [0.8, 0.14, 0.26, -45, 7], r_foot: [0.68, -0.13, 0.1, -35, -7], hand: [0.14, 0.36, 0.05]}
         - {t: 0.17, at: [0.12, 0, 0.12], hips: [-62], spine: [26], head: [22], l_foot: [0.78, 0.16, 0.5], r_foot: [0.8, -0.15, 0.3], loose: 1, hand: [0.02, 0.42, -0.15], is: key impact}
         - {t: 0.17, at: [0.11, 0, 0.125], hips: [-94], spine: [8], head: [16], l_foot: [0.62, 0.18, 0.6], r_foot: [0.72, -0.16, 0.46], reach: [-0.12, 0.6, 0.05], palm: [0, 0, -0.5]}
-        - {t: 0.4, at: [0.11, 0, 0.11], hips: [-89], spine: [1], head: [6], l_foot: [0.78, 0.2, 0], r_foot: [0.92, -0.2, 0]}
-        - {t: 0.5, head: [6, 0, 22], r_reach: [-0.02, -0.52, 0.04]}
+        - {t: 0.4, at: [0.11, 0, 0.11], hips: [-89], spine: [0], head: [-2], l_foot: [0.78, 0.2, 0], r_foot: [0.92, -0.2, 0]}
+        - {t: 0.5, head: [-2, 0, 22], r_reach: [-0.02, -0.52, 0.04]}
     - keys:  # one leg flies up, and the body lands turned a little
         - {pose: stand}
         - {t: 0.45, head: [6, 0, -6]}
@@ -170,8 +170,8 @@ actions:
         - {t: 0.14, at: [0.08, -0.02, 0.61], hips: [-34, 4, 0, -8], spine: [22], head: [18], l_foot: [0.82, 0.16, 0.42, -55, 7], r_foot: [0.56, -0.14, 0, -20, -7], l_hand: [0.25, 0.25, 0.2], r_hand: [-0.2, -0.25, -0.34], is: slide}
         - {t: 0.17, at: [0.1, -0.04, 0.12], hips: [-52, 4, 0, -14], spine: [26], l_foot: [0.76, 0.16, 0.48], r_foot: [0.82, -0.16, 0.04], loose: 1, r_reach: [-0.3, -0.42, 0.05], r_palm: [0, 0, -0.8], is: key impact}
         - {t: 0.24, at: [0.1, -0.04, 0.12], hips: [-90, 4, 0, -16], spine: [6], head: [14], l_foot: [0.66, 0.12, 0.5], r_foot: [0.8, -0.2, 0.16], l_hand: [0.1, 0.3, 0.2], r_reach: [-0.2, -0.62, 0.04]}
-        - {t: 0.42, at: [0.1, -0.04, 0.11], hips: [-89, 4, 0, -6], spine: [1], head: [6], l_foot: [0.66, 0.14, 0], r_foot: [0.9, -0.24, 0], l_hand: [0.3, -0.06, 0.13], l_elbow: 60}
-        - {t: 0.5, head: [6, 0, -25]}
+        - {t: 0.42, at: [0.1, -0.04, 0.11], hips: [-89, 4, 0, -6], spine: [0], head: [-2], l_foot: [0.66, 0.14, 0], r_foot: [0.9, -0.24, 0], l_hand: [0.3, -0.06, 0.13], l_elbow: 60}
+        - {t: 0.5, head: [-2, 0, -25]}
   turn_left: &turn
     - gait: {speed: [0.7, 1.05], cadence: [1.65, 1.9], lift: 0.025, swing: 0.16, turn: [85, 175], turn_rate: [100, 130]}
       keys: &walking
@@ -208,14 +208,14 @@ actions:
         - {t: 1.0, pose: stand, l_foot: [0.1, 0.13, 0, 0, 6], r_foot: [-0.06, -0.13, 0, 0, -12], at: [0.03, 0, 0.903]}
   up_from_ground:
     - keys:  # from prone, by way of all fours and one knee
-        - {pose: prone, at: [0.72, 0, 0.12], head: [-14, 0, 35], foot: [-0.14, 0.11, 0, 88, 0], reach: [1.05, 0.3, 0.04], elbow: 25}
+        - {pose: prone, at: [0.72, 0, 0.12], head: [-14, 0, 35], foot: [-0.28, 0.11, 0, 96, 0], loose: 0, reach: [1.05, 0.3, 0.04], elbow: 25}
         - {t: 0.35, at: [0.68, 0, 0.15], hips: [76], spine: [-16], head: [-15], elbow: 18}
-        - {t: 0.5, at: [0.38, 0, 0.45], hips: [80], spine: [6], head: [-20], foot: [-0.14, 0.11, 0, 72, 0], reach: [0.94, 0.28, 0.04], elbow: 12}
+        - {t: 0.5, at: [0.38, 0, 0.45], hips: [80], spine: [6], head: [-20], foot: [-0.14, 0.11, 0, 72, 0], reach: [0.94, 0.28, 0.04], elbow: 12, is: slide}
         - {t: 0.5, at: [0.3, 0, 0.49], hips: [62], spine: [24], l_foot: [0.42, 0.13, 0, 0, 5], l_reach: [0.62, 0.16, 0.55], r_reach: [0.84, -0.26, 0.14], is: key}
         - {t: 0.55, at: [0.3, 0.04, 0.7], hips: [40], spine: [18], head: [-10], r_foot: [-0.14, -0.11, 0, 55, 0], r_hand: [0.05, -0.06, -0.48], r_palm: 0}
         - {t: 0.65, pose: stand, at: [0.43, 0, 0.906], l_foot: [0.42, 0.13, 0, 0, 5], r_foot: [0.4, -0.11, 0, 0, -7]}
     - keys:  # from the back: sits up, draws the feet in, and pushes off one hand
-        - {pose: stand, at: [-0.48, 0, 0.11], hips: [-88], spine: [2], head: [6], l_foot: [0.2, 0.13, 0, -25, 7], r_foot: [0.32, -0.14, 0, -55, -10], reach: [-0.52, 0.33, 0.04], palm: [0, 0, -1]}
+        - {pose: stand, at: [-0.48, 0, 0.11], hips: [-88], spine: [0], head: [-2], l_foot: [0.2, 0.13, 0, -25, 7], r_foot: [0.32, -0.14, 0, -55, -10], reach: [-0.52, 0.33, 0.04], palm: [0, 0, -1]}
         - {t: 0.3, spine: [14], head: [24], is: slide}
         - {t: 0.6, at: [-0.46, 0, 0.12], hips: [-30], spine: [34], head: [8], l_foot: [0, 0.13, 0, 0, 9], r_foot: [0.1, -0.13, 0, 0, -9], l_hand: [0.36, 0.02, -0.2], l_palm: 0, r_reach: [-0.6, -0.32, 0.04], is: slide}
         - {t: 0.3, at: [-0.42, -0.02, 0.15], hips: [-16, 6], spine: [36, 8], r_foot: [-0.06, -0.13, 0, 0, -12], knee: 12, is: key}
@@ -261,8 +261,8 @@ actions:
         - {t: 0.3, at: [-0.12, 0.02, 0.68], hips: [10], spine: [26, -4], head: [35, -10], knee: 8}
         - {t: 0.29, at: [-0.42, 0.03, 0.12], hips: [-24], spine: [42, -5], head: [38, -8], knee: 22, hand: [0.06, 0.16, -0.42], is: key impact}
         - {t: 0.28, at: [-0.44, 0.03, 0.12], hips: [-50, -4], spine: [34, -6], head: [24, -10], l_foot: [0.12, 0.13, 0, -15, 20], hand: [0.14, 0.2, -0.33], is: slide}
-        - {t: 0.24, at: [-0.45, 0.03, 0.11], hips: [-89, -6], spine: [2, -6], head: [8, 0, 15], l_foot: [0.3, 0.18, 0], r_foot: [0.16, -0.1, 0], loose: 1, reach: [-0.55, 0.46, 0.04], is: impact slide}
-        - {t: 0.5, head: [6, 0, 45], r_foot: [0.26, -0.12, 0], knee: 40, is: slide}
+        - {t: 0.24, at: [-0.45, 0.03, 0.11], hips: [-89, -6], spine: [2, -6], head: [0, 0, 15], l_foot: [0.3, 0.18, 0], r_foot: [0.16, -0.1, 0], loose: 1, reach: [-0.55, 0.46, 0.04], is: impact slide}
+        - {t: 0.5, head: [-2, 0, 45], r_foot: [0.26, -0.12, 0], knee: 40, is: slide}
   fall_off_chair:
     - keys:  # nods off, and tips out sideways
         - {pose: sit}
@@ -279,8 +279,8 @@ actions:
         - {t: 0.25, at: [-0.36, 0, 0.55], hips: [44], spine: [32], head: [0], foot: [0, 0.13, 0, 12, 8]}
         - {t: 0.25, at: [0.02, 0, 0.52], hips: [62], spine: [24], head: [-20], foot: [0, 0.13, 0, 45, 4], hand: [0.24, 0.12, -0.4], palm: [0.2, 0, -0.8], seated: 0}
         - {t: 0.17, at: [0.42, 0, 0.4], hips: [80], spine: [10], foot: [-0.03, 0.13, 0, 78, 0], reach: [1.1, 0.32, 0.05], elbow: 35, is: slide}
-        - {t: 0.24, pose: prone, at: [0.84, 0, 0.12], spine: [-9], head: [-24, 0, 20], reach: [1.25, 0.35, 0.04], is: key impact slide}
-        - {t: 0.3, at: [0.86, 0, 0.12], spine: [-4], head: [-12, 0, 52]}
+        - {t: 0.24, pose: prone, at: [0.88, 0, 0.12], spine: [-9], head: [-24, 0, 20], reach: [1.25, 0.35, 0.04], is: key impact slide}
+        - {t: 0.3, at: [0.89, 0, 0.12], spine: [-4], head: [-12, 0, 52]}
         - {t: 0.4, head: [-10, 0, 60]}
   lie_down_on_bed:  # sits on its edge, and swings the legs up
     - keys:
