@@ -33,7 +33,7 @@ def export(
     flow_bound
         For rawframes: the flow in pixels that maps to white. Default: 20, or more if the set needs it.
     mark_unknown
-        For sintel: write 1e10 instead of 0 outside the image circle, which RAFT's training then leaves out.
+        For sintel: write 1e10 instead of 0 outside the image circle, the mark of unknown flow in .flo files.
     workers
         Worker processes. Default: one for each core.
     """
