@@ -84,9 +84,8 @@ class Frame:
         """(H, W) uint8: positions in `omniflow.conventions.CLASSES`."""
         if "mask" not in self._holds:
             return None
-        table = np.array(self._store.header.instance_classes, np.uint8)
         movers = self._store.instances(self.index, self._pixels)
-        return self._paste(table.take(self._store.room_instances), table.take(movers))
+        return self._paste(self._store.classes(self._store.room_instances), self._store.classes(movers))
 
     @_decoded_once
     def depth(self) -> np.ndarray | None:

@@ -18,6 +18,7 @@ from omniflow.dataset.pictures import decode_picture
 from omniflow.dataset.tracks import TrackReader
 from omniflow.errors import InputError
 
+_LONGEST_SIDE = 16384  # px
 _DAMAGE = (ValueError, TypeError, LookupError, EOFError, RuntimeError, struct.error, zipfile.error, zstandard.ZstdError)
 
 
@@ -56,7 +57,10 @@ class ClipStore:
     @cached_property
     def camera(self) -> Camera:
         with self._reading(layout.HEADER):
-            return Camera.from_dict(self.header.camera)
+            camera = Camera.from_dict(self.header.camera)
+            if not all(isinstance(side, int) and 0 < side <= _LONGEST_SIDE for side in (camera.width, camera.height)):
+                raise ValueError(f"the camera's width and height must be from 1 to {_LONGEST_SIDE}")
+            return camera
 
     @cached_property
     def shape(self) -> tuple[int, int]:
@@ -87,6 +91,10 @@ class ClipStore:
     def instances(self, frame: int, pixels: PixelList) -> np.ndarray:
         with self._member("instances", frame) as data:
             return decode_plain(data, "<u2", pixels.count).reshape(pixels.count)
+
+    def classes(self, instances: np.ndarray) -> np.ndarray:
+        with self._reading(layout.HEADER):
+            return np.array(self.header.instance_classes, np.uint8).take(instances)
 
     def depth(self, frame: int, pixels: PixelList) -> np.ndarray:
         with self._member("depth", frame) as data:

@@ -153,4 +153,4 @@ def _nearest_joint(frame: Frame, x: float, y: float, reach: float) -> dict[str, 
     person, joint = divmod(int(distances.argmin()), len(KEYPOINTS))
     if distances[person, joint] > max(reach, 1):
         return None
-    return {"person": person, "name": KEYPOINTS[joint], "visibility": _VISIBILITY[int(keypoints[person, joint, 2])]}
+    return {"person": person, "name": KEYPOINTS[joint], "visibility": _VISIBILITY.get(keypoints[person, joint, 2])}

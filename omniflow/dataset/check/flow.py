@@ -1,11 +1,6 @@
-"""What must hold between two neighbouring frames.
-
-Flow lands between pixels, where an edge or a thin limb can spoil any single comparison. So each test counts the
-pixels that it can judge, and fails when too large a share of them disagree.
-"""
+"""What must hold between two neighbouring frames."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,27 +8,9 @@ from omniflow.camera import Camera
 from omniflow.conventions import SEEN
 from omniflow.dataset.check.movers import Movers, sample
 from omniflow.dataset.check.still import LIMB, focal_length, rows_of_joints
+from omniflow.dataset.check.votes import Vote
 
 _OPPOSITE = {"forward": "backward", "backward": "forward"}
-
-
-@dataclass(frozen=True)
-class Vote:
-    """Evidence for one fault, from one frame."""
-
-    fault: str
-    against: int  # how many of those judged show the fault
-    judged: int
-    share: float  # of those judged, how many a sound clip stays well under
-    spare: int  # how many more are let pass, so that a few pixels prove nothing
-
-    @classmethod
-    def of(cls, fault: str, wrong: np.ndarray, share: float, spare: int) -> "Vote":
-        return cls(fault, int(wrong.sum()), len(wrong), share, spare)
-
-    @property
-    def fails(self) -> bool:
-        return self.against > self.share * self.judged + self.spare
 
 
 def flow_votes(camera: Camera, here: Movers, there: Movers, direction: str) -> Iterator[Vote]:
@@ -63,8 +40,8 @@ def flow_votes(camera: Camera, here: Movers, there: Movers, direction: str) -> I
     yield Vote.of(fault, ~returns[~hidden[judged]], 0.03, 12)
     smooth = unevenness < 0.5
     yield Vote.of(f"{direction} occlusion marks pixels that stay in view", hidden[judged][returns & smooth], 0.3, 12)
-    covered = hidden[judged][smooth & (misses > 0.5 + 4 * unevenness)]
-    yield Vote.of(f"{direction} occlusion misses pixels that get covered", ~covered, 0.5, 25)
+    covered = hidden[judged][smooth & (misses > 0.1 + 3 * unevenness)]
+    yield Vote.of(f"{direction} occlusion misses pixels that get covered", ~covered, 0.4, 10)
 
 
 def _turn(points: np.ndarray) -> float:
@@ -81,7 +58,7 @@ def joint_votes(
     flow, hidden = here.flow["forward"], here.occluded["forward"]
     distances = np.linalg.norm(points, axis=-1)
     for person, (now, after) in enumerate(keypoints.swapaxes(0, 1)):
-        rows = rows_of_joints(here, person, now)
+        rows = rows_of_joints(here, person, now).max(axis=0)
         judged = (rows >= 0) & (now[:, 2] == SEEN) & (after[:, 2] == SEEN)
         pixels_a_metre = focal_length(camera) / distances[0, person]
         judged &= pixels_a_metre * LIMB > 1

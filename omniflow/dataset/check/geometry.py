@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
-from omniflow.dataset.check.flow import Vote, flow_votes, joint_votes
+from omniflow.dataset.check.flow import flow_votes, joint_votes
 from omniflow.dataset.check.movers import Movers
 from omniflow.dataset.check.pictures import Picture, picture_votes
-from omniflow.dataset.check.still import keypoint_faults, mover_faults, room_faults, skeleton_faults
+from omniflow.dataset.check.still import keypoint_faults, mover_faults, room_faults, skeleton_votes
+from omniflow.dataset.check.votes import Vote, pooled
 from omniflow.dataset.reader import Clip
 
 
@@ -32,14 +32,8 @@ def geometry_faults(clip: Clip) -> Iterator[tuple[int | None, str]]:
     for fault, cast in votes.items():
         failed = [number for number, vote in cast.items() if vote.fails]
         yield from ((number, fault) for number in failed)
-        if not failed and _pooled(list(cast.values())).fails:
+        if not failed and pooled(list(cast.values())).fails:
             yield None, fault
-
-
-def _pooled(votes: list[Vote]) -> Vote:
-    """Frames that each prove nothing may do so together. Neighbours err alike, so more is let pass."""
-    against, judged = sum(vote.against for vote in votes), sum(vote.judged for vote in votes)
-    return replace(votes[0], against=against, judged=judged, spare=round(votes[0].spare * len(votes) ** 0.5))
 
 
 def findings(clip: Clip) -> Iterator[tuple[int, str | Vote]]:
@@ -55,7 +49,7 @@ def findings(clip: Clip) -> Iterator[tuple[int, str | Vote]]:
         here: list[str | Vote] = [*mover_faults(store, number, movers)]
         onward: list[Vote] = []
         if joints:
-            here += skeleton_faults(camera, movers, *(array[number] for array in joints))
+            here += skeleton_votes(camera, movers, *(array[number] for array in joints))
         if before and movers.flow:
             here += flow_votes(camera, movers, before, "backward")
             onward += flow_votes(camera, before, movers, "forward")

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from omniflow.dataset.check.flow import Vote
 from omniflow.dataset.check.movers import Movers, sample
+from omniflow.dataset.check.votes import Vote
 
 _OVERVIEW = 128  # px
 
@@ -44,7 +44,7 @@ def picture_votes(now: Picture, after: Picture, here: Movers, there: Movers) -> 
     room = now.inside & ~near
     first, second = (cv2.blur(picture.overview, (5, 5))[room] for picture in (now, after))
     if room.mean() > 0.3 and max(first.std(), second.std()) > 10:
-        alike = np.cov(first, second)[0, 1] > 0.6 * first.std() * second.std() + 1e-3
+        alike = np.cov(first, second)[0, 1] > 0.5 * first.std() * second.std() + 1e-3
         yield Vote("the room in the picture is not the one in the next picture", not alike, 1, 0, 0)
 
     changed = len(np.setxor1d(here.indices, there.indices, assume_unique=True))
@@ -63,4 +63,7 @@ def picture_votes(now: Picture, after: Picture, here: Movers, there: Movers) -> 
     along, still, against = (
         np.abs(after.at(here.places[rows] + factor * flow[rows]) - colours).mean() for factor in (1, 0, -1)
     )
-    yield Vote("the picture does not follow the flow", along > 1.5 * min(still, against) + 1, 1, 0, 0)
+    # A patch of sun holds still on someone who walks through it, so one frame alone must be far off to count.
+    rival = min(still, against)
+    yield Vote("the picture does not follow the flow", along > 2 * rival + 2, 1, 0, 0)
+    yield Vote("most pictures do not follow the flow", along > 1.15 * rival + 0.3, 1, 0.6, 1)

@@ -7,12 +7,12 @@ import numpy as np
 from omniflow.camera import Camera
 from omniflow.conventions import CLASSES, HIDDEN, OUTSIDE, SEEN
 from omniflow.dataset.check.movers import Movers
+from omniflow.dataset.check.votes import Vote
 from omniflow.dataset.store import ClipStore
 from omniflow.records import FIRST_ROOM_ID
 
 _REPROJECTION = 0.02  # px
-LIMB = 0.06  # m: a thin limb's width. Where it covers less than two pixels, a mask may miss it.
-_UNDER_SKIN = (-0.15, 0.5)  # m: how far a seen joint may lie behind the surface at its pixel
+LIMB = 0.06  # m: a thin limb's width. Where it covers about a pixel, a mask may miss it.
 
 
 def focal_length(camera: Camera) -> float:
@@ -101,22 +101,24 @@ def mover_faults(store: ClipStore, frame: int, movers: Movers) -> Iterator[str]:
 
 
 def rows_of_joints(movers: Movers, person: int, keypoints: np.ndarray) -> np.ndarray:
-    """For each keypoint, the row of a pixel of that person right beside it, or -1."""
+    """(4, 17): the rows of the pixels around each keypoint, or -1 where they do not show that person."""
     rows = movers.rows_around(np.nan_to_num(keypoints[:, :2]).clip(-9, 2**20))
     own = movers.owners(rows) == (1 if movers.instances is None else person + 1)
-    return np.where(own, rows, -1).max(axis=0)
+    return np.where(own, rows, -1)
 
 
-def skeleton_faults(camera: Camera, movers: Movers, keypoints: np.ndarray, points: np.ndarray) -> Iterator[str]:
-    """A joint can be seen through a gap that no pixel centre falls in, so only a majority counts."""
+def skeleton_votes(camera: Camera, movers: Movers, keypoints: np.ndarray, points: np.ndarray) -> Iterator[Vote]:
+    """A joint can be seen through a gap that no pixel centre falls in, so two or three prove nothing."""
     for person, distances in enumerate(np.linalg.norm(points, axis=-1)):
-        plain = (keypoints[person, :, 2] == SEEN) & (focal_length(camera) * LIMB > 2 * distances)
-        if plain.sum() < 5:
-            continue
-        rows = rows_of_joints(movers, person, keypoints[person, plain])
-        if np.mean(rows < 0) > 0.6:
-            yield f"the seen keypoints of person {person} are not on that person's mask"
-        elif movers.depth is not None:
-            behind = distances[plain][rows >= 0] - movers.depth[rows[rows >= 0]]
-            if ((behind < _UNDER_SKIN[0]) | (behind > _UNDER_SKIN[1])).sum() > 0.6 * len(rows):
-                yield f"depth disagrees with the 3D keypoints of person {person}"
+        plain = (keypoints[person, :, 2] == SEEN) & (focal_length(camera) * LIMB > 1.5 * distances)
+        rows = rows_of_joints(movers, person, keypoints[person])
+        on_mask = (rows >= 0).any(axis=0)
+        yield Vote.of(f"the seen keypoints of person {person} are not on that person's mask", plain & ~on_mask, 0.15, 4)
+        if movers.depth is not None and on_mask.any():
+            under_skin = np.abs(distances - movers.depth[rows]).min(axis=0, where=rows >= 0, initial=np.inf)
+            judged = plain & on_mask
+            buried = judged & (under_skin > 0.4)
+            yield Vote.of(f"keypoints of person {person} are marked seen, but are far from the surface", buried, 0.1, 4)
+            yield Vote.of(
+                f"depth disagrees with the 3D keypoints of person {person}", judged & (under_skin > 0.17), 0.35, 5
+            )
