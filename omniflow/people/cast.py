@@ -1,13 +1,14 @@
 """Casts one person for a clip: an avatar, a performance and the props that go with it."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from omniflow.config.avatars import AvatarSettings
-from omniflow.conventions import Split
+from omniflow.config.generate import Config
+from omniflow.conventions import SPLITS, Split
 from omniflow.geometry.mover import Mover, skinning_matrix
+from omniflow.motion.library import MotionLibrary
 from omniflow.motion.performance import Performance
 from omniflow.motion.retarget import Rig, retarget
 from omniflow.people.actor import Actor
@@ -17,12 +18,9 @@ from omniflow.people.props.figure import Figure, solid
 from omniflow.people.props.staging import grips, spare, stage
 from omniflow.seeding import stream
 
-if TYPE_CHECKING:
-    from omniflow.motion.library import MotionLibrary
-
 
 def make_actor(
-    library: "MotionLibrary",
+    library: MotionLibrary,
     settings: AvatarSettings,
     action: str,
     split: Split,
@@ -50,6 +48,19 @@ def cast(performance: Performance, settings: AvatarSettings, split: Split, seed:
         face_keypoints=avatar.face_keypoints,
         window=staging.window,
     )
+
+
+def cast_each_action(config: Config) -> list[Actor]:
+    """One actor for each action, to look at. Each comes from the first split that has a captured take, if any has."""
+    library, actors = MotionLibrary(config, check=False), []
+    for action in dict.fromkeys(action for split in SPLITS for action in library.actions(split)):
+        captured = {split for name, _, split in library.labels if name == action}
+        split = next(
+            split for split in SPLITS if split in captured or (not captured and action in library.actions(split))
+        )
+        rng = stream(config.seed, "preview", action)
+        actors.append(make_actor(library, config.avatars, action, split, rng, config.frames, config.fps))
+    return actors
 
 
 def make_spare_prop(rng: np.random.Generator, frames: int) -> Mover:

@@ -1,10 +1,11 @@
 """Quick pictures of actors without Blender: parallel rays, one light and its shadow."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from rich.progress import track
 
 from omniflow.geometry.mesh import Mesh, join
 from omniflow.geometry.raycast import Caster
@@ -97,6 +98,28 @@ def actor_sheet(actor: Actor, source: Performance | None = None, count: int = 6,
         rows.insert(0, [draw_source(source, frame, SIDE, size) for frame in frames])
     titles = [f"{actor.record.action}, {actor.record.source}", *(f"frame {frame}" for frame in frames[1:])]
     return arrange([list(map(captioned, rows[0], titles)), *rows[1:]], gap=2)
+
+
+def actions_sheet(actors: Sequence[Actor], size: int = 240) -> np.ndarray:
+    """For each actor: three frames from the side, and the key moment from above."""
+    strips = []
+    for actor in actors:
+        record = actor.record
+        frames = np.linspace(record.start, record.end, 3).round().astype(int)
+        if 0.15 < (record.key - record.start) / max(record.end - record.start, 1) < 0.85:
+            frames[1] = record.key
+        tiles = [draw_actor(actor, frame, SIDE, size) for frame in frames] + [
+            draw_actor(actor, record.key, ABOVE, size)
+        ]
+        strips.append(captioned(np.hstack(tiles), f"{record.action}, {record.source}"))
+    return arrange([strips[first : first + 2] for first in range(0, len(strips), 2)], gap=2)
+
+
+def film(actor: Actor, source: Performance, size: int = 240) -> Iterator[np.ndarray]:
+    """Every frame: the source skeleton beside the actor, and the actor from above."""
+    for frame in track(range(actor.frames), "Drawing", transient=True):
+        views = [draw_actor(actor, frame, view, size) for view in (SIDE, ABOVE)]
+        yield np.hstack([draw_source(source, frame, SIDE, size), *views])
 
 
 def _shot_of(points: np.ndarray, view: tuple[float, float], size: int) -> Shot:

@@ -40,11 +40,11 @@ class Figure:
     @property
     def fists(self) -> np.ndarray:
         """(T, 2, 3)"""
-        rest = [self._rest(f"{side}Hand") for side in ("Left", "Right")] + _FIST * self._hand_scale()
+        rest = [self.rest(f"{side}Hand") for side in ("Left", "Right")] + _FIST * self._hand_scale()
         return np.stack([self.carried(LIMB_BONES[side][2], rest[side]) for side in (0, 1)], axis=1)
 
     def joint(self, bone: str) -> np.ndarray:
-        return self.carried(bone, self._rest(bone))
+        return self.carried(bone, self.rest(bone))
 
     def carried(self, bone: str, point: np.ndarray) -> np.ndarray:
         """(T, 3): where a bone takes a point of the rest pose."""
@@ -72,7 +72,7 @@ class Figure:
         joints = np.stack([self.joint(name) for name in names], axis=1)
         bones, (shoulder, _, wrist) = np.diff(joints, axis=1), joints.swapaxes(0, 1)
         # A slightly bent elbow shows its hinge poorly, so take that from the rest pose.
-        at_rest = np.cross(*np.diff([self._rest(name) for name in names], axis=0))
+        at_rest = np.cross(*np.diff([self.rest(name) for name in names], axis=0))
         hinge = rotate(self._bone(names[0])[:, :3, :3], unit(at_rest))
         new_hinge = rotate(swing(unit(wrist - shoulder), unit(wrist + offsets - shoulder)), hinge)
         directions = bend(shoulder, wrist + offsets, *length(bones).T, new_hinge)
@@ -99,7 +99,7 @@ class Figure:
     def _bone(self, name: str) -> np.ndarray:
         return self.transforms[:, body_model().bones.index(name)]
 
-    def _rest(self, bone: str) -> np.ndarray:
+    def rest(self, bone: str) -> np.ndarray:
         return self.avatar.body.joints[body_model().bones.index(bone)]
 
     def _hand_scale(self) -> float:

@@ -10,6 +10,7 @@ from omniflow.people.props import models
 from omniflow.people.props.figure import PALM, THUMB, Figure, Staging, ahead, rigid, solid
 
 _BROOM_SOCKET = 0.08  # the height at which the handle meets the head
+_LONGEST_HANDLE = 1.45
 _LEVEL = np.array([1, 1, 0])
 
 
@@ -32,18 +33,26 @@ def broom(figure: Figure, rng: np.random.Generator) -> Staging:
     middle, between = fists.mean(1), fists[:, 0] - fists[:, 1]
     # Down and away from the body is toward the head; a slow average keeps the hands from swapping places.
     lower = np.tanh(20 * figure.smoothed(dot(between, 0.5 * facing - Z), 0.6))
-    line = figure.smoothed(lower[:, None] * between + 0.04 * (0.6 * facing - Z), 0.05)
+    line = figure.smoothed(lower[:, None] * between + 0.04 * (0.6 * facing - Z), 0.1)
     drop = np.maximum(middle[:, 2] - _BROOM_SOCKET, 0.05)
-    longest = np.maximum(models.BROOM_LENGTH - length(between) / 2 - 0.06, drop + 0.01)
+    longest = np.maximum(_LONGEST_HANDLE - length(between) / 2 - 0.06, drop + 0.01)
     run = np.minimum(drop * length(line * _LEVEL) / np.maximum(-line[:, 2], 0.01), np.sqrt(longest**2 - drop**2))
     socket = _clear_of_feet(figure, middle + run[:, None] * unit(line * _LEVEL) - drop[:, None] * Z, facing)
     up = unit(middle - socket)
+    span = float(np.clip(dot(fists - socket[:, None], up[:, None]).max() + 0.05, 1.0, _LONGEST_HANDLE))
+    for bone, lift, radius in (("LowerBack", 0, 0.19), ("Spine", 0, 0.18), ("Spine1", 0, 0.16), ("Head", 0.05, 0.14)):
+        # A mimed handle often runs through the chest or the head: lean it away from them.
+        centre = figure.carried(bone, figure.rest(bone) + np.array([0, -0.03, lift]))
+        along = np.clip(dot(centre - socket, up), 0.5, span)
+        away = socket + along[:, None] * up - centre
+        lean = (np.maximum(radius - length(away), 0) / along)[:, None] * unit(away * _LEVEL + 0.04 * facing)
+        up = unit(up + 1.2 * figure.smoothed(lean, 0.06))
     for side in (0, 1):
         figure.turn_hand(side, THUMB, up * np.sign(dot(figure.hand_axis(side, THUMB), up).mean()))
-        along = np.clip(dot(figure.fists[:, side] - socket, up), 0.2, models.BROOM_LENGTH - 0.03)
+        along = np.clip(dot(figure.fists[:, side] - socket, up), 0.2, span - 0.03)
         figure.reach(side, socket + along[:, None] * up, within=0.18)
 
-    head, handle = models.broom(rng)
+    head, handle = models.broom(span, rng)
     heading = ahead(figure.smoothed((socket - figure.pelvis) * _LEVEL, 0.3))
     poses = np.stack([rigid(heading, socket * _LEVEL), rigid(frame(up, heading[..., 1] + up * _LEVEL), socket)], axis=1)
     weights = np.repeat(np.eye(2), [len(head.vertices), len(handle.vertices)], axis=0)
@@ -86,7 +95,7 @@ def window_cloth(figure: Figure, rng: np.random.Generator) -> Staging:
     for arm in (0, 1):  # the wiping hand goes to the glass; the other only keeps out of it
         on_arm = places[:, 0] * (1 - 2 * arm) > 0.25
         gap = plane - 0.012 - (figure.surface()[0][:, on_arm] @ normal).max(1)
-        wiping = (arm == side) * ramp(hand[:, 2] - figure.pelvis[:, 2], 0, 0.2) * ramp(gap, 0.3, 0.15)
+        wiping = (arm == side) * ramp(hand[:, 2] - figure.pelvis[:, 2], 0, 0.2) * ramp(gap, 0.45, 0.3)
         figure.reach(arm, figure.fists[:, arm] + np.minimum(gap, gap * wiping)[:, None] * normal, within=1)
     hand = figure.fists[:, side]
     centre = hand + np.minimum(plane - 0.001 - hand @ normal, 0.06)[:, None] * normal
@@ -102,4 +111,4 @@ def _clear_of_feet(figure: Figure, socket: np.ndarray, facing: np.ndarray) -> np
     offsets = (socket - toes) * _LEVEL
     forward = dot(offsets, facing)
     needed = (np.maximum(0.2 - forward, 0) * ramp(length(offsets - forward[..., None] * facing), 0.45, 0.25)).max(0)
-    return socket + figure.smoothed(needed, 0.08)[:, None] * facing
+    return figure.smoothed(socket + needed[:, None] * facing, 0.06)

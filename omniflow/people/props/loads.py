@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from omniflow.motion.rotations import Z, ramp, unit
+from omniflow.motion.rotations import Z, bridged, ramp, unit
 from omniflow.people.props import models
 from omniflow.people.props.figure import PALM, Figure, Staging, ahead, rigid, solid
 
@@ -12,9 +12,11 @@ _LEVEL = np.array([1, 1, 0])
 def load(figure: Figure, rng: np.random.Generator) -> Staging:
     """A box if the hands lead the rest of the body; otherwise a cart, whose handle reaches back to them."""
     record, frames = figure.performance.record, np.arange(figure.frames)
-    held = np.clip(frames, record.start, record.end)  # before and after the action it stands still
-    fists = figure.fists[held]
-    direction = unit(((fists.mean(1) - figure.pelvis[held]) * _LEVEL).mean(0) + 0.1 * figure.facing("Hips").mean(0))
+    fists, acting = figure.fists, (frames >= record.start) & (frames <= record.end)
+    levels = fists[..., 2].mean(1)
+    held = acting & (np.abs(levels - np.percentile(levels[acting], 50, method="nearest")) < 0.15)
+    fists = bridged(fists, held)  # it stands still when the hands let go
+    direction = unit(((fists.mean(1) - figure.pelvis)[held] * _LEVEL).mean(0) + 0.1 * figure.facing("Hips").mean(0))
     turn = ahead(direction)
     x, y, z = (fists @ turn).T
     height, width = max(float(np.median(z)), 0.3), float(np.clip(np.median(np.ptp(x, axis=0)) + 0.18, 0.45, 0.8))
@@ -28,11 +30,12 @@ def load(figure: Figure, rng: np.random.Generator) -> Staging:
         """How far the body gets past the hands, under some height."""
         return float(-body[in_line & (body[..., 2] < below), 1].min(initial=1))
 
-    box_height = height + (0.12 if record.action == "push_object" else 0.02)
-    if height > 1.3 or (lead(box_height) < 0.03 and rng.random() < 0.5):
-        track[:, 1] -= max(lead(box_height) - 0.03, 0)
+    # Palms push a box's side; fists hook its top edge.
+    box_height, fingers = (height + 0.12, 0.045) if record.action == "push_object" else (height - 0.01, -0.01)
+    if height > 1.3 or (lead(box_height) < fingers and rng.random() < 0.5):
+        track[:, 1] -= max(lead(box_height) - fingers, 0)
         category, mesh = "box", models.carton((width, rng.uniform(0.42, 0.6), box_height), rng)
-        poses, palm = rigid(turn, (track - (0, 0.045, 0)) @ turn.T), direction
+        poses, palm = rigid(turn, (track - (0, fingers, 0)) @ turn.T), direction
     else:
         category, mesh = "cart", models.cart(height, width, max(lead(max(height, 0.6)) + 0.02, 0.06), rng)
         poses, palm = rigid(turn, track @ turn.T), -Z

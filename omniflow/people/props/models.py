@@ -15,7 +15,7 @@ _METAL: Palette = {(44, 44, 47): 2, (164, 166, 170): 2, (210, 210, 206): 0.5}
 _PLASTIC: Palette = {(176, 50, 44): 1, (48, 92, 160): 1, (70, 134, 84): 1, (214, 184, 72): 1, (220, 220, 214): 1}
 _TEXTILE: Palette = {(116, 118, 122): 2, (56, 58, 64): 1, (182, 168, 144): 2, (64, 84, 120): 1, (134, 62, 58): 1}
 _CARDBOARD: Palette = {(176, 140, 98): 3, (150, 114, 78): 2, (206, 202, 192): 0.7}
-SEAT_WIDTH, BROOM_LENGTH = 0.44, 1.45
+SEAT_WIDTH = 0.44
 
 
 def chair(height: float, front: float, rear: float, rng: np.random.Generator) -> Mesh:
@@ -79,7 +79,7 @@ def bed(width: float, length: float, height: float, rng: np.random.Generator) ->
     )
 
 
-def broom(rng: np.random.Generator) -> tuple[Mesh, Mesh]:
+def broom(length: float, rng: np.random.Generator) -> tuple[Mesh, Mesh]:
     """Its head, and its handle, which begins at the origin and points up."""
     width, block = rng.uniform(0.26, 0.4), _finish(_PLASTIC if rng.random() < 0.6 else _WOOD, rng)
     bristles = _finish({(48, 46, 46): 1, (188, 160, 96): 1, (150, 60, 50): 0.5}, rng)
@@ -89,7 +89,7 @@ def broom(rng: np.random.Generator) -> tuple[Mesh, Mesh]:
             shapes.box((width, 0.055, 0.03), block, (0, 0, 0.06)),
         ]
     )
-    return head, shapes.tube([(0, 0, 0), (0, 0, BROOM_LENGTH)], 0.0125, _finish({**_WOOD, **_PLASTIC}, rng))
+    return head, shapes.tube([(0, 0, 0), (0, 0, length)], 0.0125, _finish({**_WOOD, **_PLASTIC}, rng))
 
 
 def cup(rng: np.random.Generator) -> Mesh:
@@ -112,7 +112,7 @@ def carton(size: tuple[float, float, float], rng: np.random.Generator) -> Mesh:
     (width, depth, height), count = size, int(np.ceil(size[2] / 0.75))
     parts = []
     for level in range(count):
-        board, at = _finish(_CARDBOARD, rng), (rng.uniform(-0.015, 0.015), -depth / 2, level * height / count)
+        board, at = plain(draw_color(_CARDBOARD, rng)), (rng.uniform(-0.015, 0.015), -depth / 2, level * height / count)
         parts.append(shapes.box((width, depth, height / count - 0.002), board, at, 0.006))
         tape = (at[0], at[1], at[2] + height / count - 0.08)
         parts.append(shapes.box((0.05, depth + 0.003, 0.08), plain(np.array([124, 90, 56]), 0.3), tape, 0))

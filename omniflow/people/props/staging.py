@@ -40,7 +40,7 @@ def spare(rng: np.random.Generator) -> tuple[str, Mesh]:
     height, width = rng.uniform(0.4, 0.48), rng.uniform(0.45, 0.6)
 
     def parked_broom() -> Mesh:
-        head, handle = models.broom(rng)
+        head, handle = models.broom(rng.uniform(1.1, 1.4), rng)
         if rng.random() < 0.5:
             return join([head, shapes.posed(handle, (0, 0, 0.08), x=0.06)])
         return shapes.posed(join([head, shapes.posed(handle, (0, 0, 0.08))]), (0, 0, 0.035), x=np.pi / 2 + 0.014)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from omniflow.motion.rotations import Z, unit
+from omniflow.motion.rotations import Z, ramp, unit
 from omniflow.people.props import models
 from omniflow.people.props.figure import Figure, Staging, ahead, rigid, solid
 from omniflow.people.template import CROTCH
@@ -42,13 +42,18 @@ def bed(figure: Figure, rng: np.random.Generator) -> Staging:
     origin, turn = pelvis[flattest] * (1, 1, 0), ahead(-toward_head * (1, 1, 0))
     surface, places = figure.surface()
     points = (surface - origin) @ turn
-    height = _resting_height(points[resting], places)
+    height = min(_resting_height(points[frames], places) for frames in (resting, [flattest]))
     beside = points[points[..., 2] < height - 0.1]  # the legs, while they are on the floor
     side = 1.0 if len(beside) == 0 or beside[:, 0].mean() > 0 else -1.0
     edge = float(np.clip((side * beside[:, 0]).min(initial=0.45), 0.1, 0.6))
     width, head = max(rng.uniform(0.9, 1.05), edge + 0.42), max(points[resting, :, 1].max(), 0.85) + 0.1
     length = max(head - points[flattest, :, 1].min() + 0.05, 2.0)
     centre = origin + turn @ (side * (edge - width / 2), head - length / 2, 0)
+    for arm in (0, 1):  # hands lean on the mattress, not in it
+        hand = points[:, places[:, 0] * (1 - 2 * arm) > 0.38]
+        over = ramp(side * hand[..., 0], edge + 0.03, edge - 0.03)
+        sunk = (np.maximum(height - hand[..., 2], 0) * over).max(1)
+        figure.reach(arm, figure.fists[:, arm] + sunk[:, None] * Z, within=0.2)
     return Staging((solid("bed", models.bed(width, length, height, rng), rigid(turn, centre), figure.frames),))
 
 
