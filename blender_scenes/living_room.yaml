@@ -13,8 +13,14 @@ fabric_colours: ["#4f6279", "#7d4438", "#6f7a62", "#a98a4c", "#35434f", "#8c7565
 ceiling_lights: [dome, drum]
 
 furniture:
+  - kind: tv_stand
+    top: tv
+    clutter: &ornaments [photo_frame, photo_frame, vase, small_plant, books, candles, flowers, magazines]
+    with:
+      - {kind: speaker, at: beside, count: 2, chance: 0.3}
   - kind: [sofa, sofa, corner_sofa]
-    place: [wall, wall, wall, open]
+    place: [wall, wall, open]
+    facing: tv_stand
     with:
       - kind: coffee_table
         at: front
@@ -25,12 +31,6 @@ furniture:
       - {kind: floor_lamp, at: beside, chance: 0.6}
       - {kind: side_table, at: beside, top: table_lamp, clutter: [mug, books, remote]}
       - {kind: [armchair, easy_chair, pouf], at: across, chance: 0.7}
-  - kind: tv_stand
-    facing: sofa
-    top: tv
-    clutter: &ornaments [photo_frame, photo_frame, vase, small_plant, books, candles, flowers, magazines]
-    with:
-      - {kind: speaker, at: beside, count: 2, chance: 0.3}
   - kind: [dining_table, round_table]
     place: [open, wall_end, wall]
     chance: 0.8

@@ -12,6 +12,7 @@ from omniflow.rooms.furniture.electrics import shade
 from omniflow.rooms.pieces import Builder, Kind, build
 from omniflow.rooms.shell import CASING
 from omniflow.rooms.space import HEADROOM, compose, moved, rows, standing_room
+from omniflow.rooms.spots import HANGING_GAP
 from omniflow.rooms.style import Style, textured
 from omniflow.rooms.template import Template
 from omniflow.rooms.textures import pictures
@@ -29,12 +30,12 @@ def fit_out(room: Furnishing, plan: FloorPlan, template: Template, style: Style,
         b = Builder(style, rng)
         _window(b, opening, frame, first, blind=not curtained and not first)
         window = room.put(b.finish(Kind("window", "window")), opening.pose, exact=True)
+        room.keep_clear(moved(rows(0, 0.3, opening.width / 2, 0.3, 0, 1.15, opening.top), opening.pose), window)
         if first:
-            room.keep_clear(moved(standing_room(0, WINDOW_FLOOR[1] / 2, *WINDOW_FLOOR), opening.pose))
+            room.keep_clear(moved(standing_room((0, WINDOW_FLOOR[1] / 2), *WINDOW_FLOOR), opening.pose))
         else:
-            room.keep_clear(moved(rows(0, 0.3, opening.width / 2, 0.3, 0, 1.15, opening.top), opening.pose), window)
             radiator = build("radiator", style, rng)
-            room.put(radiator, opening.pose)
+            room.put(radiator, compose(opening.pose, (0, HANGING_GAP, 0, 0)))
             for _ in range(rng.integers(1, 5)):
                 room.leave_on(window, build(pick(rng, SILL_THINGS), style, rng), rng)
         if curtained and opening.spare > 0.4:
@@ -44,13 +45,13 @@ def fit_out(room: Furnishing, plan: FloorPlan, template: Template, style: Style,
     leaf = pick(rng, (style.white, style.wood, style.other_wood))
     for opening in plan.doors:
         b = Builder(style, rng)
-        swing = moved(standing_room(0, DOOR_FLOOR / 2, opening.width + 0.1, DOOR_FLOOR), opening.pose)
+        swing = moved(standing_room((0, DOOR_FLOOR / 2), opening.width + 0.1, DOOR_FLOOR), opening.pose)
         may_open = opening is plan.doors[0] and opening.outer and plan.outline.area > 16 and room.is_vacant(swing)
         _door(b, opening, leaf, stands_open=may_open and b.chance(0.55))
         room.put(b.finish(Kind("door", "door")), opening.pose, exact=True)
         room.keep_clear(swing)
         switch = build("switch", style, rng)
-        beside = rows(rng.permutation([-1, 1]) * (opening.width / 2 + 0.2), 0, 0, 0)
+        beside = rows(rng.permutation([-1, 1]) * (opening.width / 2 + 0.2), HANGING_GAP, 0, 0)
         room.put_first(switch, compose(opening.pose, beside))
     hang_ceiling_lights(room, pick(rng, template.ceiling_lights), style, rng)
 
@@ -107,7 +108,7 @@ def _drum(b: Builder) -> None:
 
 def _window(b: Builder, opening: Opening, frame: Material, reachable: bool, blind: bool) -> None:
     width, bottom, top = opening.width, opening.bottom + 0.02, opening.top
-    height, recess, sill = top - bottom, 0.03 if reachable else 0.1, 0.02 if reachable else 0.17
+    height, recess, sill = top - bottom, 0.03 if reachable else 0.1, 0.018 if reachable else 0.17
     view = textured(pictures.outside(b.rng))
     b.front(width + 0.02, height + 0.06, view, (0, 0.004 - WALL_THICKNESS, bottom - 0.04))
     panes = max(1, round(width / b.between(0.6, 0.95)))

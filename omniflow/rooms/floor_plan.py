@@ -101,6 +101,7 @@ def _cut(wall: Wall, width: float, bottom: float, top: float, spare: float, rng:
         places = places[np.abs(places - other.along) > reach + other.width / 2 + other.spare]
     if not len(places):
         return None
-    along = places[int(rng.beta(*[1.0 if bottom else 0.4] * 2) * (len(places) - 1))]  # doors are mostly near corners
+    share = rng.random() if bottom else rng.beta(0.4, 0.4)  # doors are mostly near corners
+    along = places[int(share * (len(places) - 1))]
     wall.openings.append(Opening(compose(wall.pose, (along, 0, 0, 0)), along, width, bottom, top, spare, wall.outer))
     return wall.openings[-1]

@@ -97,7 +97,7 @@ class Furnishing:
 
     def leave_on(self, parent: Placed, thing: Piece, rng: np.random.Generator, tries: int = 14) -> Placed | None:
         """Put a thing on one of the parent's tops, standing wholly on it."""
-        if not parent.piece.tops or thing.kind.hangs:
+        if not parent.piece.tops:
             return None
         tops = np.array(parent.piece.tops)[rng.integers(len(parent.piece.tops), size=tries)]
         stance, foot = thing.kind.stance, thing.foot

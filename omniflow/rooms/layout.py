@@ -13,7 +13,8 @@ from omniflow.rooms.style import Style
 from omniflow.rooms.template import Companion, Entry, Furniture
 from omniflow.rooms.textures.fields import pick
 
-ATTEMPTS = 4
+ATTEMPTS = 5
+FACE_TO_FACE = 1.6  # of 2
 SHORTLIST = 24
 MAX_BUILDS = 2000  # ends a template that asks for far more than any room holds
 THINGS_PER_SQUARE_METRE = 10
@@ -38,7 +39,7 @@ class Layout:
 
     def add(self, entry: Furniture) -> None:
         for _ in range(self._count(entry)):
-            if not any(self._try(entry) for _ in range(ATTEMPTS)):
+            if not any(self._try(entry, lenient=attempt > 2) for attempt in range(ATTEMPTS)):
                 break
 
     @property
@@ -53,17 +54,18 @@ class Layout:
         self._builds += 1
         return build(pick(self._rng, names), self._style, self._rng)
 
-    def _try(self, entry: Furniture) -> bool:
+    def _try(self, entry: Furniture, lenient: bool) -> bool:
         room, piece, place = self._room, self._build(entry.kind), pick(self._rng, entry.place)
         poses = spots_in_room(place, piece, self._plan, self._rng)
-        fits = room.fits(piece, poses)
+        facing = self._facing(entry, poses)
+        fits = room.fits(piece, poses) & (lenient | (facing > FACE_TO_FACE))
         margin = (0.1, 0) if piece.kind.hangs else (ELBOW_ROOM.get(place, 0),) * 2
         if any(margin):
             fits[fits] = clear_of(moved(piece.body + np.array([0, 0, *margin, 0, 0, 0]), poses[fits]), room.solids)
         fits[fits] = room.spared(piece, poses[fits]).any(axis=1)
         if not fits.any():
             return False
-        scores = self._rng.random(len(poses)) + self._facing(entry, poses)
+        scores = self._rng.random(len(poses)) + 4 * facing
         if place == "wall" and not piece.kind.hangs:  # next to something, which leaves long stretches for others
             scores += 0.6 * ~(np.roll(fits, 1) & np.roll(fits, -1))
         best = np.flatnonzero(fits)[np.argsort(-scores[fits])[: 3 * SHORTLIST]]
@@ -74,12 +76,13 @@ class Layout:
         return True
 
     def _facing(self, entry: Furniture, poses: np.ndarray) -> np.ndarray:
-        """Higher where a pose and the piece that it should face look at each other."""
+        """From -2 to 2: how squarely each pose and the piece that it should face look at each other."""
         target = next((p.pose for p in self._room.placed if p.piece.kind.name == entry.facing), None)
         if target is None:
-            return np.zeros(len(poses))
+            return np.full(len(poses), 2.0)
         bearing = np.arctan2(target[1] - poses[:, 1], target[0] - poses[:, 0])
-        return 4 * (np.sin(bearing - poses[:, 3]) - np.sin(bearing - target[3]))
+        too_near = np.hypot(*(poses - target).T[:2]) < 2.2
+        return np.sin(bearing - poses[:, 3]) - np.sin(bearing - target[3]) - too_near
 
     def _escorts(self, entry: Entry, parent: Piece) -> list[Escort]:
         escorts = []

@@ -23,7 +23,7 @@ DEFAULT_SHARES: dict[Lighting, float] = {
     "infrared": 0.03,
 }
 # Flux for each square metre of the room's surfaces that gives a white floor a radiance of about 0.5.
-NORMAL_FLUX = {"window": 1.25, "ceiling": 0.8, "lamp": 1.3}
+NORMAL_FLUX = {"window": 0.68, "ceiling": 0.58, "lamp": 1.3}
 LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 WAVELENGTHS = np.array([610e-9, 550e-9, 465e-9])
 
@@ -54,15 +54,15 @@ def light_room(
         "daylight": [(windows[:MAX_LIGHTS] or ceiling, 1.0, sky)],
         "sun": [(windows[: MAX_LIGHTS - 1] or ceiling, 0.8, sky)],
         "ceiling": [(ceiling, 1.0, neutral)],
-        "lamps": [(lamps[:3] or ceiling, 0.6, warm)],
-        "mixed": [(windows[:3], 0.45, sky), (ceiling, 0.55, neutral), (lamps[:1], 0.08, warm)],
-        "night": [(dim, 0.035, warm), (windows[:1], 0.015, tint(9000))],
+        "lamps": [(lamps[:3] or ceiling, 0.7, warm)],
+        "mixed": [(windows[:3], 0.45, sky), (ceiling, 0.55, neutral), (lamps[: rng.integers(2)], 0.06, warm)],
+        "night": [(dim, 0.035, warm), (windows[:1], 0.02, tint(9000))],
         "infrared": [(windows[:1] or dim, 0.004, np.ones(3))],
     }[lighting]
 
     lights: list[Light] = []
-    dusk = {"ceiling": 0.5, "lamps": 0.15, "night": 0.02}.get(lighting, 0.004) * rng.uniform(0.05, 1)
-    outside = rng.uniform(1.8, 3.5) * sky if by_day else dusk * tint(9000)
+    dusk = {"ceiling": 0.35, "lamps": 0.12, "night": 0.02}.get(lighting, 0.004) * rng.uniform(0.05, 1)
+    outside = rng.uniform(1.2, 2.6) * sky if by_day else dusk * tint(9000)
     glows = {window.material: _glowing(window.material, outside) for window in windows}
     for members, share, colour in circuits:
         members = members[: MAX_LIGHTS - len(lights)]
@@ -75,7 +75,7 @@ def light_room(
         lights.append(_sun(pick(rng, windows), rng))
     for screen in screens:
         dark = replace(screen.material, color=(0.006, 0.006, 0.007), texture=None)
-        glows[screen.material] = dark if lighting in ("night", "infrared") else replace(screen.material, glow=0.7)
+        glows[screen.material] = dark if lighting in ("night", "infrared") else replace(screen.material, glow=0.45)
     lit = [replace(i, mesh=replace(i.mesh, materials=tuple(glows.get(m, m) for m in i.mesh.materials))) for i in items]
     return tuple(lit), tuple(lights)
 
@@ -98,4 +98,4 @@ def _sun(window: Source, rng: np.random.Generator) -> Sun:
     inward = np.cross(*window.size)
     azimuth, height = np.arctan2(-inward[1], -inward[0]) + rng.uniform(-0.8, 0.8), rng.uniform(0.35, 0.85)
     direction = np.array([np.cos(azimuth) * np.cos(height), np.sin(azimuth) * np.cos(height), np.sin(height)])
-    return Sun(direction, as_color(rng.uniform(8, 16) * tint(rng.uniform(4800, 5600))))
+    return Sun(direction, as_color(rng.uniform(5, 10) * tint(rng.uniform(4800, 5600))))

@@ -30,7 +30,7 @@ def draw_reserves(
 
     def squares(scale: float) -> np.ndarray:
         inset = np.minimum(scale * side / 2, (high - low) / 2)
-        return standing_room(*rng.uniform(low + inset, high - inset, (DRAWS, 2)).T, scale * side, scale * side)[:, None]
+        return standing_room(rng.uniform(low + inset, high - inset, (DRAWS, 2)), scale * side, scale * side)[:, None]
 
     def with_lanes(scale: float) -> np.ndarray:
         square = fitting[rng.integers(len(fitting), size=3 * DRAWS), 0]
@@ -40,13 +40,13 @@ def draw_reserves(
         width = min(LANE[1], 2 * square[0, 2])
         slack = (abs(scale * LANE[0] / 2 - square[0, 2]) + 0.3, square[0, 2] - width / 2)
         middle = compose(rows(*square.T[:2], 0, turn), rows(*(rng.uniform(-1, 1, (len(square), 2)) * slack).T, 0, 0))
-        return np.stack([square, standing_room(*middle.T[:2], scale * LANE[0], width, turn)], axis=1)
+        return np.stack([square, standing_room(middle, scale * LANE[0], width, turn)], axis=1)
 
     fitting = _largest(squares, solids)
     reserves = _largest(with_lanes, solids)
     for goal in goals:
         step = goal[:2] - reserves[:, 0, :2]
-        way = standing_room(*(goal[:2] - step / 2).T, np.hypot(*step.T), 0.6, np.arctan2(step[:, 1], step[:, 0]))
+        way = standing_room(goal[:2] - step / 2, np.hypot(*step.T), 0.6, np.arctan2(step[:, 1], step[:, 0]))
         open_way = clear_of(way, solids)
         if open_way.any():
             reserves = np.concatenate([reserves, way[:, None]], axis=1)[open_way]

@@ -1,5 +1,6 @@
 """Floor, ceiling, walls and skirting."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -40,7 +41,7 @@ def build_shell(plan: FloorPlan, template: Template, style: Style, rng: np.rando
     return items
 
 
-def _faces(wall: Wall, bands: list[tuple[float, float, Material]]) -> list[Mesh]:
+def _faces(wall: Wall, bands: Sequence[tuple[float, float, Material]]) -> list[Mesh]:
     holes = shapely.union_all(
         [shapely.box(o.along - o.width / 2, o.bottom or -1, o.along + o.width / 2, o.top) for o in wall.openings]
     )

@@ -24,9 +24,9 @@ def upright_boxes(low: np.ndarray, high: np.ndarray) -> np.ndarray:
     return boxes
 
 
-def standing_room(x: ArrayLike, y: ArrayLike, width: ArrayLike, depth: ArrayLike, heading: ArrayLike = 0) -> np.ndarray:
+def standing_room(middle: ArrayLike, width: ArrayLike, depth: ArrayLike, heading: ArrayLike = 0) -> np.ndarray:
     """The box over a patch of floor that a person needs."""
-    return rows(x, y, np.divide(width, 2), np.divide(depth, 2), heading, FLAT, HEADROOM)
+    return rows(*np.transpose(middle)[:2], np.divide(width, 2), np.divide(depth, 2), heading, FLAT, HEADROOM)
 
 
 def compose(poses: np.ndarray, local: ArrayLike) -> np.ndarray:

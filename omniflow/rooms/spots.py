@@ -7,6 +7,7 @@ from omniflow.rooms.pieces import Piece
 from omniflow.rooms.space import compose, moved, overlaps, rows
 
 WALL_GAP = SKIRTING + 0.004
+HANGING_GAP = 0.0005
 SEAT_PITCH = 0.62
 
 
@@ -19,9 +20,9 @@ def spots_in_room(place: str, piece: Piece, plan: FloorPlan, rng: np.random.Gene
     spots = []
     for wall in plan.walls:
         share = np.array([0, 0.02, 0.05, 0.95, 0.98, 1] if place == "corner" else np.linspace(0, 1, 40))
-        turn, gap = 0 * share, np.full(len(share), WALL_GAP)
+        turn, gap = np.zeros(len(share)), np.full(len(share), WALL_GAP)
         if piece.kind.hangs:
-            gap[:] = 0.0005
+            gap[:] = HANGING_GAP
         elif place == "wall_end":
             turn += np.pi / 2
         elif place != "wall":
@@ -51,7 +52,7 @@ def spots_by(parent: Piece, at: str, gap: float, piece: Piece, count: int, rng: 
     elif at == "behind":
         local = rows([0], -depth - gap - own_depth, 0, np.pi)
     elif at == "above":
-        local = rows([0], own_depth - depth - WALL_GAP + 0.0005, 0, 0)
+        local = rows([0], own_depth - depth - WALL_GAP + HANGING_GAP, 0, 0)
     else:
         local = rows(0, [0, 0.3, 0.6], 0, rng.normal(0, 0.015))
     return _centred(piece, local + np.array([*parent.box[:2], 0, 0]))

@@ -1,9 +1,9 @@
 """Room templates: the YAML files in `blender_scenes`, and users' copies of them."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from omniflow.config.base import Settings, fold, suggest
 from omniflow.config.yaml_file import read_yaml, validate
@@ -34,6 +34,12 @@ def _one_of(known: dict[str, Any]) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _standing(name: str) -> str:
+    if KINDS[name][0].hangs:
+        raise ValueError(f"'{name}' hangs on a wall: give it an entry of its own, or `at: above`")
+    return name
+
+
 def _colour(value: Any) -> str:
     digits = str(value).strip().removeprefix("#").lower()
     if not isinstance(value, str | int) or len(digits) != 6 or digits.strip("0123456789abcdef"):
@@ -44,6 +50,7 @@ def _colour(value: Any) -> str:
 Range = Annotated[tuple[Bound, Bound], BeforeValidator(_as_pair), AfterValidator(_ordered)]
 Share = Annotated[float, Field(ge=0, le=1)]
 KindName = Annotated[str, _one_of(KINDS)]
+StandingKind = Annotated[KindName, AfterValidator(_standing)]
 Colour = Annotated[str, BeforeValidator(_colour)]
 
 
@@ -51,14 +58,23 @@ class Entry(Settings):
     kind: tuple[KindName, ...] = Field(min_length=1)
     count: Range[Annotated[int, Field(ge=0, le=30)]] = (1, 1)
     chance: Share = 1.0
-    top: tuple[KindName, ...] = Field((), max_length=30)
-    clutter: tuple[KindName, ...] = ()
+    top: tuple[StandingKind, ...] = Field((), max_length=30)
+    clutter: tuple[StandingKind, ...] = ()
     companions: tuple["Companion", ...] = Field((), alias="with", max_length=30)
 
 
 class Companion(Entry):
     at: Literal["front", "beside", "behind", "across", "seat", "around", "above", "under"]
     gap: float = Field(0.04, ge=-2, le=3)
+
+    @model_validator(mode="after")
+    def _can_be_there(self) -> Self:
+        for name in self.kind:
+            if self.at != "above":
+                _standing(name)
+            elif not KINDS[name][0].hangs:
+                raise ValueError(f"'{name}' does not hang on a wall, so it cannot be above; see `top`")
+        return self
 
 
 class Furniture(Entry):

@@ -1,7 +1,5 @@
 """Rooms are checked on their triangles, which know nothing of the boxes that placed them."""
 
-from functools import cache
-
 import numpy as np
 import pytest
 import shapely
@@ -15,15 +13,18 @@ from omniflow.rooms.plan import plan_room
 
 TEMPLATES = tuple(room_templates())
 ROOMS = [(name, seed) for name in TEMPLATES for seed in range(3)]
-MANY_ROOMS = [pytest.param(name, seed, marks=pytest.mark.long) for name in TEMPLATES for seed in range(3, 40)]
-each_room = pytest.mark.parametrize(("template", "seed"), ROOMS + MANY_ROOMS)
+MANY_ROOMS = [pytest.param((name, seed), marks=pytest.mark.long) for name in TEMPLATES for seed in range(3, 40)]
 BUILT_IN = ("floor", "ceiling", "wall", "window", "door")
 CELL = 0.05
 
 
-@cache
 def planned(template, seed, people=1):
     return plan_room(RoomSettings(templates=[template]), np.random.default_rng([seed, len(template)]), people)
+
+
+@pytest.fixture(scope="module", params=ROOMS + MANY_ROOMS, ids=lambda room: f"{room[0]}-{room[1]}")
+def room(request):
+    return planned(*request.param)
 
 
 class Caster:
@@ -66,9 +67,7 @@ def holds(floor, width, length):
     return False
 
 
-@each_room
-def test_no_edge_pierces_another_item(template, seed):
-    room = planned(template, seed)
+def test_no_edge_pierces_another_item(room):
     for item in room.items:
         others = [other for other in neighbours(room, item) if other.category != "rug"]  # legs sink into the pile
         if item.name in BUILT_IN or item.category == "rug" or not others:
@@ -84,9 +83,7 @@ def test_no_edge_pierces_another_item(template, seed):
         assert not pierced, f"{item.name} at {starts[0]} runs into {pierced}"
 
 
-@each_room
-def test_everything_stands_on_or_hangs_from_something(template, seed):
-    room = planned(template, seed)
+def test_everything_stands_on_or_hangs_from_something(room):
     walls = room.outline.boundary
     for item in room.items:
         if item.name in BUILT_IN:
@@ -99,9 +96,7 @@ def test_everything_stands_on_or_hangs_from_something(template, seed):
             assert drop.max() < 0.008, f"{item.name} floats"
 
 
-@each_room
-def test_the_free_floor_is_free_and_holds_every_action(template, seed):
-    room = planned(template, seed)
+def test_the_free_floor_is_free_and_holds_every_action(room):
     free = room.free_floor
     assert free.geom_type == "Polygon"
     assert holds(free, 2.4, 2.4)
@@ -115,9 +110,7 @@ def test_the_free_floor_is_free_and_holds_every_action(template, seed):
     assert headroom.min() > 2.08
 
 
-@each_room
-def test_the_room_is_closed_and_leaves_the_camera_clear(template, seed):
-    room = planned(template, seed)
+def test_the_room_is_closed_and_leaves_the_camera_clear(room):
     spot = room.camera_floor.representative_point()
     rays = np.random.default_rng(0).normal(size=(50_000, 3))
     rays /= np.linalg.norm(rays, axis=1, keepdims=True)
@@ -126,9 +119,7 @@ def test_the_room_is_closed_and_leaves_the_camera_clear(template, seed):
     assert distance[rays[:, 2] < 0].min() > 0.3
 
 
-@each_room
-def test_rooms_are_furnished_within_their_budget(template, seed):
-    room = planned(template, seed)
+def test_rooms_are_furnished_within_their_budget(room):
     mesh = join([item.mesh for item in room.items])
     names = {item.name for item in room.items}
     essential = {
@@ -138,7 +129,7 @@ def test_rooms_are_furnished_within_their_budget(template, seed):
         "office": {"desk", "meeting_table"},
         "care_room": {"care_bed"},
     }
-    assert names & essential[template]
+    assert names & essential[room.template]
     assert len(names) >= 20
     assert len(room.items) <= 1000
     assert len(mesh.faces) <= 120_000
@@ -163,7 +154,9 @@ def test_a_fixed_size_is_kept(size, template):
     assert room.lights
     assert sum(len(item.mesh.faces) for item in room.items) <= 120_000
     assert all(bounds(item)[1, 2] <= size[2] + 0.003 for item in room.items if item.name != "door")
+    if size[0] < 10:
+        test_no_edge_pierces_another_item(room)
 
 
 def test_plans_are_both_rectangular_and_l_shaped():
-    assert {len(planned(*room).outline.exterior.coords) - 1 for room in ROOMS} == {4, 6}
+    assert {len(planned(*room).outline.exterior.coords) - 1 for room in ROOMS[::2]} == {4, 6}

@@ -39,7 +39,7 @@ def waste_bin(b: Builder) -> None:
     b.lathe(
         [(0, 0), (0.8 * radius, 0), (radius, height), (radius - 0.008, height), (0.75 * radius, 0.02), (0, 0.02)], shell
     )
-    b.add(heap(b, 1.7 * radius, 1.7 * radius, 0.1, b.style.matte("e2e0da")), (0, 0, height / 2))
+    b.add(heap(b, 1.4 * radius, 1.4 * radius, 0.1, b.style.matte("e2e0da")), (0, 0, height / 2))
 
 
 @kind("clutter")
@@ -48,7 +48,7 @@ def laundry_basket(b: Builder) -> None:
     b.lathe([(0, 0), (0.18, 0), (0.23, height), (0.215, height), (0.17, 0.02), (0, 0.02)], shell, sides=16)
     for layer in range(3):
         b.add(
-            heap(b, 0.42 - 0.05 * layer, 0.4 - 0.08 * layer, 0.12, b.style.garment()),
+            heap(b, 0.35 - 0.03 * layer, 0.36 - 0.07 * layer, 0.12, b.style.garment()),
             (0, 0, height - 0.1 + 0.03 * layer),
             z=2 * layer,
         )
@@ -104,9 +104,12 @@ def shoes(b: Builder) -> None:
 
 @kind("cloth")
 def clothes(b: Builder) -> None:
-    for layer in range(b.count(1, 3)):
-        at = (*b.rng.uniform(-0.07, 0.07, 2), 0.001 * layer)
-        b.add(heap(b, b.between(0.4, 0.6), 0.36, 0.07 + 0.025 * layer, b.style.garment()), at, z=b.between(0, 3))
+    """A jumper, with its sleeves thrown out."""
+    cloth = b.style.garment()
+    b.add(heap(b, 0.55, 0.45, 0.08, cloth))
+    for side in (-1, 1):
+        sleeve = shapes.posed(heap(b, 0.42, 0.15, 0.05, cloth), (0.16, 0, 0))
+        b.add(sleeve, (0.15, 0.08 * side, 0), z=side * b.between(0.8, 2.6))
 
 
 @kind("other")

@@ -42,12 +42,13 @@ def drape(
 
 
 def heap(b: Builder, width: float, depth: float, height: float, material: Material) -> Mesh:
-    """A dropped garment, whose ragged rim lies on z = 0."""
-    u, v = np.meshgrid(*[np.linspace(-1, 1, 17)] * 2)
-    angle = np.arctan2(v, u)
-    reach = 0.8 + 0.14 * np.sin(3 * angle + b.between(0, 7)) + 0.08 * np.sin(5 * angle + b.between(0, 7))
-    x, y = u * np.sqrt(1 - v * v / 3) * reach * width / 2, v * np.sqrt(1 - u * u / 3) * reach * depth / 2
-    z = height * ((1 - u**4) * (1 - v**4)) ** 0.7 * (0.3 + 0.7 * wrinkles(b.rng, x, y, 0.11))
+    """A dropped cloth, bunched up in folds, whose rim lies on z = 0."""
+    u, v = np.meshgrid(np.linspace(-1, 1, 15), np.linspace(-1, 1, 29))
+    waist = 1 - 0.45 * np.exp(-(((u - b.between(-0.7, 0.7)) / 0.7) ** 2))
+    fold = 9 * v + 1.8 * np.sin(2.5 * u + 2 * v + b.between(0, 7))
+    x = width / 2 * (0.85 * u + 0.15 * np.sin(3 * v + b.between(0, 7)))
+    y = depth / 2 * (waist * (0.75 * v + 0.09 * np.sin(fold)) + 0.2 * np.sin(2 * u + b.between(0, 7)))
+    z = height * ((1 - u**6) * (1 - v**6)) ** 0.6 * (0.62 + 0.3 * np.cos(fold)) * (1.6 - waist)
     return shapes.sheet(np.stack([x, y, z], axis=-1), material)
 
 

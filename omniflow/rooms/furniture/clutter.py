@@ -139,7 +139,7 @@ def candles(b: Builder) -> None:
 def photo_frame(b: Builder) -> None:
     width, height = b.pick((0.14, 0.19), (0.2, 0.15), (0.19, 0.24))
     b.add(shapes.box((width, 0.012, height), b.pick(b.style.wood, b.style.metal), bevel=0), (0, 0, 0.002), x=0.25)
-    b.add(upright_picture(width - 0.03, height - 0.03, b.style.shown(pictures.art), (0, 0.007, 0.015)), x=0.25)
+    b.add(upright_picture(width - 0.03, height - 0.03, b.style.shown(pictures.snapshot), (0, 0.007, 0.015)), x=0.25)
     b.box((0.03, 0.09, 0.004), b.style.black, (0, -0.045, 0), 0)
 
 

@@ -13,7 +13,7 @@ from omniflow.rooms.textures import pictures
 def _screen(b: Builder, width: float, at: Vector, working: bool, lean: float = 0.0, thick: float = 0.03) -> None:
     height, glass = width * 0.58, b.style.plastic("0f1012")
     if b.chance(0.6 if working else 0.4):
-        glass = textured((pictures.desktop if working else pictures.art)(b.rng))
+        glass = textured((pictures.desktop if working else pictures.landscape)(b.rng))
         b.source("screen", glass, at)
     b.add(shapes.box((width, thick, height), b.style.black), at, x=lean)
     b.add(upright_picture(width - 0.025, height - 0.028, glass, (0, thick / 2 + 0.001, 0.016)), at, x=lean)

@@ -103,7 +103,7 @@ def fridge(b: Builder) -> None:
         b.box((0.02, 0.035, 0.26), b.style.grey, (0.25, 0.355, grip))
     for note in range(b.count(1, 6)):
         at = (b.between(-0.2, 0.12), 0.3402 + 0.0004 * note, b.between(0.95, height - 0.22))
-        b.front(b.between(0.08, 0.15), b.between(0.1, 0.2), b.style.shown(b.pick(pictures.page, pictures.art)), at)
+        b.front(b.between(0.08, 0.15), b.between(0.1, 0.2), b.style.shown(b.pick(pictures.page, pictures.snapshot)), at)
     b.top(0.54, 0.5, (0, 0, height))
 
 

@@ -51,7 +51,7 @@ def _palm(b: Builder, soil: float, scale: float) -> None:
 
 def _tree(b: Builder, soil: float, scale: float) -> None:
     fork, bark = np.array([0, 0, soil + 0.4 * scale]), b.style.matte("6b5a43")
-    b.tube([(0, 0, soil), fork], 0.014, bark)
+    b.tube([(0, 0, soil), tuple(fork)], 0.014, bark)
     tips = fork + scale * b.rng.uniform((-0.22, -0.22, 0.1), (0.22, 0.22, 0.75), (10, 3))
     for tip in tips:
         b.tube([fork, tip], 0.005, bark)

@@ -40,10 +40,12 @@ def _couch(b: Builder, seats: int, seat: float, cover: Material, chaise: int | N
         b.add(padded(b, (seat, depth - 0.15 + more, 0.18), cover, 0.05, 0.25), (x, 0.09 + more / 2, 0.28))
         backrest = padded(b, (seat, 0.2, back - 0.34), cover, 0.07, 0.45)
         b.add(backrest, (x, 0.3 - depth / 2, 0.42), x=b.between(0.18, 0.3), z=b.between(-0.04, 0.04))
-    for side in (-1, 1, b.between(-0.5, 0.5))[: b.count(seats > 1, seats)]:
-        size, x = b.between(0.36, 0.46), side * (inner / 2 - 0.23)
+    for along in (-1, 1, b.between(-0.5, 0.5))[: b.count(seats > 1, seats)]:
+        size, x = b.between(0.36, 0.46), along * (inner / 2 - 0.23)
         scatter = shapes.posed(pillow(b, size, size, b.pick(b.style.fabric, b.style.pattern)()), z=b.between(-0.2, 0.2))
-        b.add(scatter, (x, 0.42 - depth / 2, 0.59), x=-b.between(0.75, 1.1), z=side * b.between(0.1, 0.5) * (seats > 1))
+        b.add(
+            scatter, (x, 0.42 - depth / 2, 0.59), x=-b.between(0.75, 1.1), z=along * b.between(0.1, 0.5) * (seats > 1)
+        )
     if b.chance(0.45):
         blanket = b.pick(b.style.fabric, b.style.pattern)()
         throw = drape(b, arm - 0.02, depth, (-0.3, 0.3), (-0.12, 0.32), blanket, 0.015, b.between(-0.3, 0.3))

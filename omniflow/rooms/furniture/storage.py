@@ -125,7 +125,7 @@ def shelve(b: Builder, width: float, at: Vector, files: bool = False) -> None:
             x += 0.17
         elif choice < 0.92:
             b.add(shapes.box((0.13, 0.012, 0.17), b.style.black, bevel=0), (x + 0.08, y - 0.06, z))
-            b.front(0.11, 0.15, b.style.shown(pictures.art), (x + 0.08, y - 0.053, z + 0.01))
+            b.front(0.11, 0.15, b.style.shown(pictures.snapshot), (x + 0.08, y - 0.053, z + 0.01))
             x += 0.16
         else:
             b.lathe(

@@ -57,7 +57,7 @@ def pinboard(b: Builder) -> None:
     b.box((width, 0.018, 0.65), b.style.wood, (0, 0.009, 1.2))
     b.front(width - 0.04, 0.61, b.style.cloth(b.pick("a88f6f", "55565a", "3d5273")), (0, 0.0185, 1.22))
     for note in range(b.count(4, 9)):
-        size, face = b.between(0.09, 0.19), b.style.shown(b.pick(pictures.page, pictures.page, pictures.art))
+        size, face = b.between(0.09, 0.19), b.style.shown(b.pick(pictures.page, pictures.page, pictures.snapshot))
         at = (b.between(-1, 1) * (width / 2 - 0.13), 0.019 + 0.0004 * note, b.between(1.24, 1.55))
         b.add(upright_picture(size, 1.35 * size, face), at, y=b.between(-0.1, 0.1))
 
@@ -104,7 +104,7 @@ def socket(b: Builder) -> None:
     if b.chance(0.6):
         lead, way = b.pick(b.style.black, b.style.white), b.pick(-1, 1)
         b.box((0.035, 0.035, 0.04), lead, (0.036, 0.027, 0.32))
-        trail = [(way * 0.12 * step, b.between(0.04, 0.14), 0.012) for step in range(1, b.count(4, 6))]
+        trail = [(way * 0.12 * step, b.between(0.05, 0.14), 0.012) for step in range(1, b.count(4, 6))]
         b.tube([(0.036, 0.04, 0.33), (0.03, 0.06, 0.08), *trail], 0.004, lead)
         b.box((0.07, 0.05, 0.03), lead, (trail[-1][0], trail[-1][1], 0))
 

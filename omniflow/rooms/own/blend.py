@@ -39,7 +39,7 @@ def converted(blend: Path) -> tuple[Path, list[Path]]:
 
 
 def _export(blend: Path, gltf: Path, listing: Path) -> None:
-    command = [sys.executable, "-P", "-m", "omniflow.render.blend_to_gltf", blend.resolve(), gltf, listing]
+    command = [sys.executable, "-P", "-m", "omniflow.render.blend_to_gltf", *map(str, (blend.resolve(), gltf, listing))]
     try:
         run = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=SECONDS_ALLOWED)
     except subprocess.TimeoutExpired:

@@ -38,7 +38,7 @@ def noise(rng: np.random.Generator, size: int, rows: int, columns: int | None = 
 
 def clouds(rng: np.random.Generator, size: int, coarsest: int = 4, fade: float = 0.6) -> np.ndarray:
     """Noise with detail at every scale."""
-    field = rng.standard_normal((coarsest, coarsest), np.float32)
+    field: np.ndarray = rng.standard_normal((coarsest, coarsest), np.float32)
     weight = 1.0
     while len(field) < size:
         weight *= fade

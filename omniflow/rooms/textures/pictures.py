@@ -18,7 +18,11 @@ LANDS = (
 
 
 def art(rng: np.random.Generator) -> np.ndarray:
-    return pick(rng, (landscape, landscape, _abstract, _portrait))(rng)
+    return pick(rng, (landscape, landscape, _abstract, _print))(rng)
+
+
+def snapshot(rng: np.random.Generator) -> np.ndarray:
+    return pick(rng, (landscape, _portrait))(rng)
 
 
 def landscape(rng: np.random.Generator) -> np.ndarray:
@@ -104,6 +108,19 @@ def _abstract(rng: np.random.Generator) -> np.ndarray:
     paints = np.array([rgb(pick(rng, (*INKS, "ddd8cc", "ddd8cc", "c9bfa8"))) for _ in range(4)])
     patches = np.digitize(clouds(rng, SIZE, 2, rng.uniform(0.3, 0.7)), (-0.8, 0.1, 0.9))
     return shaded(paints[patches], mottle(rng, 0.05, 0.02, SIZE))
+
+
+def _print(rng: np.random.Generator) -> np.ndarray:
+    """A sprig, inked on paper."""
+    image, colour = canvas(pick(rng, ("e0dacb", "d5d2c8", "2f3a40")), SIZE), ink(pick(rng, ("55684a", "8a6a48")))
+    for _ in range(rng.integers(2, 5)):
+        lean, reach = rng.uniform(-0.45, 0.45), np.linspace(0, rng.uniform(60, 100), 9)
+        stem = np.stack([64 + lean * reach**1.1, 116 - reach], axis=1).astype(np.int32)
+        cv2.polylines(image, [stem], False, colour, 1, cv2.LINE_AA)
+        for index, (x, y) in enumerate(stem[2:].tolist()):
+            side = 1 - 2 * (index % 2)
+            cv2.ellipse(image, (x + 6 * side, y - 4), (8, 2), -40 * side, 0, 360, colour, -1, cv2.LINE_AA)
+    return shaded(image, mottle(rng, 0.025, 0.02, SIZE))
 
 
 def _portrait(rng: np.random.Generator) -> np.ndarray:

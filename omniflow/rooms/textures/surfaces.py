@@ -53,13 +53,14 @@ def planks(rng: np.random.Generator) -> Floor:
 
 def parquet(rng: np.random.Generator) -> Floor:
     """Herringbone or basket weave, of strips 7 cm wide."""
-    strips = []
-    for row, column in np.ndindex(32, 32) if rng.random() < 0.7 else ():
-        if (column - row) % 16 in (0, 15):
-            strips.append((row, column, 1, 8) if (column - row) % 16 == 0 else (row, column, 8, 1))
-    for row, column, strip in () if strips else np.ndindex(8, 8, 4):
-        lying = (row + column) % 2
-        strips.append((4 * row + strip, 4 * column, 1, 4) if lying else (4 * row, 4 * column + strip, 4, 1))
+    if rng.random() < 0.7:
+        starts = [(row, row + 16 * band) for row, band in np.ndindex(32, 2)]
+        strips = [strip for row, column in starts for strip in ((row, column, 1, 8), (row, column - 1, 8, 1))]
+    else:
+        strips = [
+            (4 * row + strip, 4 * column, 1, 4) if (row + column) % 2 else (4 * row, 4 * column + strip, 4, 1)
+            for row, column, strip in np.ndindex(8, 8, 4)
+        ]
     return _wooden(rng, np.array(strips) * (FLOOR_PIXELS // 32)), 2.1
 
 
