@@ -53,7 +53,6 @@ def upper_material(garment: UpperGarment, hems: np.ndarray, rng: np.random.Gener
         cloth.folds(trunk_uv, side, (0, 1.08), (0.1, 0.06), 90, 0.2, 5)
         for sign in (1, -1):
             cloth.folds(trunk_uv, side, (0.12 * sign, 1.17), (0.03, 0.06), 55 * sign, 0.17, 4)
-            cloth.seams(trunk_uv, side, [(0.06 * sign, 1.445), (0.2 * sign, 1.405)])
         cloth.folds(sleeve_uv, side, (1.8, ELBOW), (1, 0.045), 0, 3, 9, squeeze=0.045)
         cloth.folds(sleeve_uv, side, (1.6, 0.25), (1, 0.14), 25, 3, 8, squeeze=0.045)
         cloth.seams(sleeve_uv, side, [(0, 0.005), (np.pi, 0.04)])

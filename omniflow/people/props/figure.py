@@ -1,6 +1,7 @@
 """A moving avatar, as props need to see it, and the small arm corrections that make hands meet them."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -9,7 +10,7 @@ from omniflow.geometry.mesh import Mesh
 from omniflow.geometry.mover import Mover, skinning_matrix
 from omniflow.motion.performance import Performance
 from omniflow.motion.rig import LIMB_BONES
-from omniflow.motion.rotations import X, Z, bend, frame, inverse, length, ramp, rotate, smooth, swing, unit
+from omniflow.motion.rotations import X, Z, across, bend, dot, frame, inverse, length, ramp, rotate, smooth, swing, unit
 from omniflow.people.avatar import Avatar
 from omniflow.people.bodies import body_model
 from omniflow.people.template import template
@@ -81,6 +82,22 @@ class Figure:
         self._move(names[0], turns[:, 0], shoulder, shoulder)
         self._move(names[1], turns[:, 1], joints[:, 1], moved[:, 0])
         self._move(names[2], np.eye(3), wrist, moved[:, 1])
+
+    def lift_hands_out_of_thighs(self) -> None:
+        """A hand that rested on the performer's leg would vanish into a thicker one."""
+        x, _, z = self.avatar.places.T
+        thigh = self.avatar.mesh.vertices[(x > 0.05) & (x < 0.3) & (z > 0.55) & (z < 0.75)] - self.rest("LeftLeg")
+        axis = unit(self.rest("LeftUpLeg") - self.rest("LeftLeg"))
+        radius = np.percentile(length(across(thigh, axis)), 60) + 0.005
+        for side, leg in product((0, 1), ("Left", "Right")):
+            knee, fist = self.joint(f"{leg}Leg"), self.fists[:, side]
+            bone = self.joint(f"{leg}UpLeg") - knee
+            along = np.clip(dot(fist - knee, bone) / dot(bone, bone), 0, 1)
+            outward = fist - knee - along[:, None] * bone
+            depth = np.maximum(radius * (0.75 + 0.5 * along) - length(outward), 0)
+            depth *= ramp(self.pelvis[:, 2], 0.15, 0.25)  # on the floor, an arm has nowhere to go
+            if depth.max() > 0.005:
+                self.reach(side, fist + self.smoothed(depth[:, None] * unit(outward), 0.04), within=1)
 
     def turn_hand(self, side: int, axis: np.ndarray, toward: np.ndarray) -> None:
         """Turns `THUMB` or `PALM` toward (T, 3) directions, as far as a wrist goes."""

@@ -45,12 +45,12 @@ def broom(figure: Figure, rng: np.random.Generator) -> Staging:
         centre = figure.carried(bone, figure.rest(bone) + np.array([0, -0.03, lift]))
         along = np.clip(dot(centre - socket, up), 0.5, span)
         away = socket + along[:, None] * up - centre
-        lean = (np.maximum(radius - length(away), 0) / along)[:, None] * unit(away * _LEVEL + 0.04 * facing)
+        lean = (np.maximum(radius - length(away), 0) / along)[:, None] * unit(away * _LEVEL + 0.08 * facing)
         up = unit(up + 1.2 * figure.smoothed(lean, 0.06))
     for side in (0, 1):
         figure.turn_hand(side, THUMB, up * np.sign(dot(figure.hand_axis(side, THUMB), up).mean()))
         along = np.clip(dot(figure.fists[:, side] - socket, up), 0.2, span - 0.03)
-        figure.reach(side, socket + along[:, None] * up, within=0.18)
+        figure.reach(side, socket + along[:, None] * up, within=0.35)
 
     head, handle = models.broom(span, rng)
     heading = ahead(figure.smoothed((socket - figure.pelvis) * _LEVEL, 0.3))
@@ -97,10 +97,11 @@ def window_cloth(figure: Figure, rng: np.random.Generator) -> Staging:
         gap = plane - 0.012 - (figure.surface()[0][:, on_arm] @ normal).max(1)
         wiping = (arm == side) * ramp(hand[:, 2] - figure.pelvis[:, 2], 0, 0.2) * ramp(gap, 0.45, 0.3)
         figure.reach(arm, figure.fists[:, arm] + np.minimum(gap, gap * wiping)[:, None] * normal, within=1)
-    hand = figure.fists[:, side]
-    centre = hand + np.minimum(plane - 0.001 - hand @ normal, 0.06)[:, None] * normal
+    hand, depths = figure.fists[:, side], figure.surface()[0] @ normal
+    foremost = depths[:, places[:, 0] * (1 - 2 * side) > 0.38].max(1)
+    centre = hand + (np.minimum(foremost + 0.012, plane) - hand @ normal)[:, None] * normal
     cloth = solid("cloth", models.cloth(rng), rigid(frame(-normal, Z + X), centre), figure.frames)
-    plane = max(plane, (figure.surface()[0] @ normal).max() + 0.008)
+    plane = max(plane, depths.max() + 0.008)
     middle = (hand[raised].min(0) + hand[raised].max(0)) / 2 * _LEVEL
     return Staging((cloth,), window=rigid(ahead(normal), middle + (plane - middle @ normal) * normal))
 

@@ -30,6 +30,7 @@ def grips(performance: Performance) -> tuple[bool, bool]:
 
 def stage(figure: Figure, rng: np.random.Generator) -> Staging:
     """The action's props. The figure's arms may be moved to meet them."""
+    figure.lift_hands_out_of_thighs()
     support = figure.performance.support
     stager = _SUPPORTS[support] if support else _STAGERS.get(figure.performance.record.action)
     return stager(figure, rng) if stager else Staging()

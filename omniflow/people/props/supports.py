@@ -16,7 +16,8 @@ def seat(figure: Figure, rng: np.random.Generator) -> Staging:
     origin, turn = np.median(figure.pelvis[seated], axis=0) * (1, 1, 0), ahead(figure.facing("Hips")[seated].mean(0))
     surface, places = figure.surface()
     points = (surface - origin) @ turn
-    height = _resting_height(points[seated], places)
+    undersides = _undersides(points, places)
+    height = max(min(np.median(undersides[seated]), undersides[seated].min() + _GIVE) + _GIVE, _LOWEST)
     x, y, z = points[:, np.abs(places[:, 0]) < 0.3].reshape(-1, 3).T  # arms may hang beside it
     in_line = np.abs(x) < models.SEAT_WIDTH / 2
     # Feet may be tucked under a seat, but not through its edge or its front legs.
@@ -42,7 +43,8 @@ def bed(figure: Figure, rng: np.random.Generator) -> Staging:
     origin, turn = pelvis[flattest] * (1, 1, 0), ahead(-toward_head * (1, 1, 0))
     surface, places = figure.surface()
     points = (surface - origin) @ turn
-    height = min(_resting_height(points[frames], places) for frames in (resting, [flattest]))
+    undersides = _undersides(points, places)
+    height = max(min(np.median(undersides[resting]), undersides[flattest]) + _GIVE, _LOWEST)
     beside = points[points[..., 2] < height - 0.1]  # the legs, while they are on the floor
     side = 1.0 if len(beside) == 0 or beside[:, 0].mean() > 0 else -1.0
     edge = float(np.clip((side * beside[:, 0]).min(initial=0.45), 0.1, 0.6))
@@ -57,6 +59,6 @@ def bed(figure: Figure, rng: np.random.Generator) -> Staging:
     return Staging((solid("bed", models.bed(width, length, height, rng), rigid(turn, centre), figure.frames),))
 
 
-def _resting_height(points: np.ndarray, places: np.ndarray) -> float:
+def _undersides(points: np.ndarray, places: np.ndarray) -> np.ndarray:
     buttocks = (np.abs(places[:, 0]) < 0.2) & (places[:, 2] > CROTCH) & (places[:, 2] < 0.95)
-    return max(float(np.median(points[:, buttocks, 2].min(1))) + _GIVE, _LOWEST)
+    return points[:, buttocks, 2].min(1)
