@@ -5,6 +5,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import groupby
 from pathlib import Path
 
 import bpy
@@ -32,46 +33,42 @@ def list_gpus() -> list[str]:
 
 
 class CyclesTracer:
-    """Implements `Tracer`. Blender has one scene for the whole process, so make one of these at a time."""
+    """Implements `Tracer`.
+
+    Every call starts from an empty scene. Cycles' persistent data would otherwise carry over its sample pattern,
+    and the pixels of a freed texture to the next one at its address.
+    """
 
     def __init__(self, device: str = "cpu", threads: int = 1) -> None:
         # Cycles itself would fall back to the CPU without a word.
         if device != "cpu" and device not in list_gpus():
             raise InputError(f"device: Cycles does not find the GPU {device}")
         self.device, self._threads = device, threads
-        self._stage_key: str | None = None
-        self._room: list[bpy.types.Object] = []
 
     def plate(self, stage: Stage, box: Box, sampling: Sampling) -> np.ndarray:
-        self._prepare(stage, sampling, movers_only=False)
-        set_shutter(0)
-        layer = bpy.context.view_layer
-        layer.use_pass_diffuse_indirect = True
-        try:
-            passes = render_passes(box)
-        finally:
-            layer.use_pass_diffuse_indirect = False
+        self._load(stage, sampling)
+        bpy.context.view_layer.use_pass_diffuse_indirect = True
+        passes = render_passes(box)
         return np.dstack([passes["Combined"][..., :3], passes["DiffInd"]])
 
     def shots(
         self, stage: Stage, movers: tuple[Mover, ...], shots: list[Shot], sampling: Sampling, movers_only: bool
     ) -> list[np.ndarray]:
-        self._prepare(stage, sampling, movers_only)
-        pictures, posed = [], None
-        with _temporary(movers) as meshes:
-            for frame, box, shutter in shots:
-                if posed != (frame, shutter):
-                    posed = frame, shutter
-                    set_shutter(shutter)
-                    for mover, mesh in zip(movers, meshes, strict=True):
-                        _pose(mesh, mover, frame, shutter)
-                pictures.append(render_passes(box)["Combined"])
+        for item in self._load(stage, sampling):
+            item.is_holdout = movers_only
+        bpy.context.scene.render.film_transparent = movers_only
+        meshes = [add_mesh(mover.category, mover.mesh).data for mover in movers]
+        pictures = []
+        for (frame, shutter), of_frame in groupby(shots, lambda shot: (shot.frame, shot.shutter)):
+            set_shutter(shutter)
+            for mover, mesh in zip(movers, meshes, strict=True):
+                _pose(mesh, mover, frame, shutter)
+            pictures += [render_passes(shot.box)["Combined"] for shot in of_frame]
         return pictures
 
     def blend_file(
         self, stage: Stage, movers: tuple[Mover, ...], sampling: Sampling, fps: float, shutter: float, gain: float
     ) -> bytes:
-        self._stage_key = None
         load_stage(stage)
         set_sampling(sampling)
         set_shutter(shutter)
@@ -91,27 +88,19 @@ class CyclesTracer:
             bpy.ops.wm.save_as_mainfile(filepath=str(path), compress=True, copy=True)
             return path.read_bytes()
 
-    def _prepare(self, stage: Stage, sampling: Sampling, movers_only: bool) -> None:
-        if stage.key != self._stage_key:
-            self._room, self._stage_key = load_stage(stage), stage.key
-            self._use_device()
+    def _load(self, stage: Stage, sampling: Sampling) -> list[bpy.types.Object]:
+        room = load_stage(stage)
         set_sampling(sampling)
-        bpy.context.scene.render.film_transparent = movers_only
-        for item in self._room:
-            if item.is_holdout != movers_only:
-                item.is_holdout = movers_only
-
-    def _use_device(self) -> None:
         scene = bpy.context.scene
         scene.render.threads_mode, scene.render.threads = "FIXED", self._threads
-        if self.device == "cpu":
-            return
-        backend = self.device.partition(":")[0]
-        _preferences().compute_device_type = backend
-        chosen = dict(_gpus(backend))[self.device].id
-        for device in _preferences().devices:
-            device.use = device.id == chosen
-        scene.cycles.device, scene.cycles.denoising_use_gpu = "GPU", True
+        if self.device != "cpu":
+            backend = self.device.partition(":")[0]
+            _preferences().compute_device_type = backend
+            chosen = dict(_gpus(backend))[self.device].id
+            for device in _preferences().devices:
+                device.use = device.id == chosen
+            scene.cycles.device, scene.cycles.denoising_use_gpu = "GPU", True
+        return room
 
 
 def render_passes(box: Box) -> dict[str, np.ndarray]:
@@ -147,16 +136,6 @@ def _pose(mesh: bpy.types.Mesh, mover: Mover, frame: int, shutter: float) -> Non
             "vector", (travel / shutter * bpy.context.scene.render.fps).astype(np.float32).ravel()
         )
     set_vertices(mesh, mover.vertices(frame))
-
-
-@contextmanager
-def _temporary(movers: tuple[Mover, ...]) -> Iterator[list[bpy.types.Mesh]]:
-    items = [add_mesh(mover.category, mover.mesh) for mover in movers]
-    try:
-        yield [item.data for item in items]
-    finally:
-        bpy.data.batch_remove(items)
-        bpy.data.orphans_purge(do_recursive=True)
 
 
 @contextmanager

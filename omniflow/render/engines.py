@@ -1,23 +1,22 @@
 """The two ways from a scene to its frames in linear light."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
 from omniflow.labels.backdrop import RoomView
 from omniflow.render.borders import mover_boxes
-from omniflow.render.cycles_lens import Box, LensFit, crop
+from omniflow.render.cycles_lens import LensFit, crop
 from omniflow.render.quality import Quality, Sampling
 from omniflow.render.room_light import RoomLight
 from omniflow.render.shadows import Shadows
+from omniflow.render.tiles import cut_tiles, join_tiles
 from omniflow.render.tracer import Shot, Stage, Tracer
 from omniflow.scene.scene import Scene
 from omniflow.scene.site import Site
 
-_TILE, _TILE_OVERLAP = 1200, 32  # px; the denoiser's memory grows with what it is given
-_FRAMES_IN_A_CALL = 30
+_SAMPLES_IN_A_CALL = 16_000_000  # about a minute on one core
 _MOMENTS_IN_A_BLUR = 3
 
 
@@ -28,6 +27,8 @@ class FullEngine:
         self._tracer, self._site, self._view, self._quality = tracer, site, view, quality
         self._fit = LensFit(site.camera)
         self.stage = Stage(site.furnished.mesh, site.lights, self._fit.lens, site.camera.pose)
+        self._everything = (0, 0, site.camera.width, site.camera.height)
+        self._tiles = cut_tiles(self._fit.border(self._everything))
 
     @cached_property
     def plate(self) -> np.ndarray:
@@ -36,32 +37,25 @@ class FullEngine:
 
     def frames(self, scene: Scene, frames: Sequence[int], shutter: float) -> Iterator[np.ndarray]:
         """(H, W, 3) float32 for each of the frames."""
-        for frame in frames:
-
-            def trace(box: Box, frame: int = frame) -> np.ndarray:
-                shot = Shot(frame, box, shutter)
-                return self._tracer.shots(self.stage, scene.movers, [shot], self._quality.whole_frame, False)[0][
-                    ..., :3
-                ]
-
-            yield self._whole(trace)
+        shots = [Shot(frame, tile.rendered, shutter) for frame in frames for tile in self._tiles]
+        pictures = self._traced(scene, shots, self._quality.whole_frame, movers_only=False)
+        for _ in frames:
+            yield self._joined(next(pictures)[..., :3] for _ in self._tiles)
 
     def _plate_passes(self, sampling: Sampling) -> tuple[np.ndarray, np.ndarray]:
-        passes = self._whole(lambda box: self._tracer.plate(self.stage, box, sampling))
+        passes = self._joined(self._tracer.plate(self.stage, tile.rendered, sampling) for tile in self._tiles)
         return passes[..., :3].copy(), passes[..., 3:].copy()
 
-    def _whole(self, trace: Callable[[Box], np.ndarray]) -> np.ndarray:
-        everything = (0, 0, self._site.camera.width, self._site.camera.height)
-        x0, y0, x1, y1 = self._fit.border(everything)
-        rows = []
-        for top, bottom in _spans(y0, y1):
-            tiles = []
-            for left, right in _spans(x0, x1):
-                x, y = max(x0, left - _TILE_OVERLAP), max(y0, top - _TILE_OVERLAP)
-                tile = trace((x, y, min(x1, right + _TILE_OVERLAP), min(y1, bottom + _TILE_OVERLAP)))
-                tiles.append(crop(tile, (left - x, top - y, right - x, bottom - y)))
-            rows.append(np.hstack(tiles))
-        return self._fit.output(np.vstack(rows), everything)
+    def _joined(self, pictures: Iterable[np.ndarray]) -> np.ndarray:
+        return self._fit.output(join_tiles(self._tiles, pictures), self._everything)
+
+    def _traced(self, scene: Scene, shots: list[Shot], sampling: Sampling, movers_only: bool) -> Iterator[np.ndarray]:
+        """Each call to the tracer loads the room anew, so it gets as many shots as memory and progress allow."""
+        pixels = np.cumsum([(x1 - x0) * (y1 - y0) for _, (x0, y0, x1, y1), _ in shots])
+        calls = pixels * max(2, sampling.samples) // _SAMPLES_IN_A_CALL
+        for call in np.unique(calls):
+            batch = [shots[n] for n in np.flatnonzero(calls == call)]
+            yield from self._tracer.shots(self.stage, scene.movers, batch, sampling, movers_only)
 
 
 class LayeredEngine(FullEngine):
@@ -74,15 +68,14 @@ class LayeredEngine(FullEngine):
     def frames(self, scene: Scene, frames: Sequence[int], shutter: float) -> Iterator[np.ndarray]:
         shadows = Shadows(self._lit_plate[1], self.plate, scene, self._quality.shadow_tolerance)
         exposure = ((np.arange(_MOMENTS_IN_A_BLUR) + 0.5) / _MOMENTS_IN_A_BLUR - 0.5) * shutter if shutter else [0]
-        for start in range(0, len(frames), _FRAMES_IN_A_CALL):
-            boxes = {frame: mover_boxes(scene, frame, shutter) for frame in frames[start : start + _FRAMES_IN_A_CALL]}
-            shots = [Shot(frame, self._fit.border(box), shutter) for frame in boxes for box in boxes[frame]]
-            layers = iter(self._tracer.shots(self.stage, scene.movers, shots, self._quality.movers, True))
-            for frame in boxes:
-                picture = shadows.fall([scene.at(frame + offset) for offset in exposure])
-                for box in boxes[frame]:
-                    _lay_over(crop(picture, box), self._fit.output(next(layers), box))
-                yield picture
+        boxes = {frame: mover_boxes(scene, frame, shutter) for frame in frames}
+        shots = [Shot(frame, self._fit.border(box), shutter) for frame in frames for box in boxes[frame]]
+        layers = self._traced(scene, shots, self._quality.movers, movers_only=True)
+        for frame in frames:
+            picture = shadows.fall([scene.at(frame + offset) for offset in exposure])
+            for box in boxes[frame]:
+                _lay_over(crop(picture, box), self._fit.output(next(layers), box))
+            yield picture
 
     @cached_property
     def _lit_plate(self) -> tuple[np.ndarray, RoomLight]:
@@ -97,7 +90,3 @@ def _lay_over(picture: np.ndarray, layer: np.ndarray) -> None:
     alpha = layer[..., 3:].clip(0, 1)
     picture *= 1 - alpha
     picture += layer[..., :3] * (alpha > 0)  # the denoiser leaves a haze where there is nothing
-
-
-def _spans(start: int, end: int) -> Iterator[tuple[int, int]]:
-    return pairwise(np.linspace(start, end, -((start - end) // _TILE) + 1).astype(int).tolist())

@@ -1,8 +1,7 @@
 """What the engines ask of a path tracer. All of it pickles, so the tracer may live in another process."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
-from uuid import uuid4
 
 import numpy as np
 
@@ -21,7 +20,6 @@ class Stage:
     lights: tuple[Light, ...]
     lens: CyclesLens
     pose: np.ndarray
-    key: str = field(default_factory=lambda: uuid4().hex)  # lets a tracer keep what it has loaded
 
 
 class Shot(NamedTuple):

@@ -14,7 +14,7 @@ from omniflow.geometry import shapes
 from omniflow.geometry.lights import Bulb, Sun
 from omniflow.geometry.mesh import Item, Material
 from omniflow.labels.backdrop import view_room
-from omniflow.render import engines
+from omniflow.render import tiles
 from omniflow.render.cycles_lens import LensFit
 from omniflow.render.engines import FullEngine, LayeredEngine
 from omniflow.render.quality import Sampling, quality_of
@@ -167,9 +167,10 @@ def test_tiles_join_into_the_same_picture(tracer, monkeypatch):
     scene = toy_scene(toy_site(ceiling_camera(50)), toy_actor(POST, [(0.8, 0.3, 0)]))
     renderer = engine(FullEngine, tracer, scene.site, 2)
     whole = next(renderer.frames(scene, [0], 0))
-    monkeypatch.setattr(engines, "_TILE", 20)
-    monkeypatch.setattr(engines, "_TILE_OVERLAP", 3)
-    assert np.allclose(next(renderer.frames(scene, [0], 0)), whole, atol=1e-4)
+    monkeypatch.setattr(tiles, "_SIDE", 20)
+    monkeypatch.setattr(tiles, "_OVERLAP", 3)
+    tiled = engine(FullEngine, tracer, scene.site, 2)
+    assert np.allclose(next(tiled.frames(scene, [0], 0)), whole, atol=1e-4)
 
 
 def test_a_frame_does_not_depend_on_what_was_rendered_before(tracer):
@@ -178,6 +179,16 @@ def test_a_frame_does_not_depend_on_what_was_rendered_before(tracer):
     alone = next(renderer.frames(scene, [1], 0))
     list(renderer.frames(scene, [0], 0.5))
     assert np.array_equal(list(renderer.frames(scene, [0, 1], 0))[1], alone)
+
+
+def test_people_keep_their_own_textures_from_call_to_call(tracer):
+    site = toy_site(ceiling_camera(32, fov=40))
+    renderer = engine(LayeredEngine, tracer, site, 2)
+    for call in range(9):
+        texture = np.zeros((8, 8, 3), np.uint8)
+        texture[..., call % 3] = 255
+        scene = toy_scene(site, toy_actor(block((1, 1, 1), material=Material(texture=texture)), [(0, 0, 0)]))
+        assert np.flatnonzero(next(renderer.frames(scene, [0], 0))[16, 16]).tolist() == [call % 3]
 
 
 def test_a_missing_gpu_is_refused(tracer):
