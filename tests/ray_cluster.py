@@ -1,5 +1,6 @@
 """A real two-node Ray cluster on loopback. It prints its address, and a line of input kills the second node."""
 
+import os
 import sys
 import tempfile
 from unittest.mock import patch
@@ -13,9 +14,10 @@ if __name__ == "__main__":
 
     # Even with the dashboard and usage statistics off, Ray's API server asks cloud metadata services where it runs.
     with patch.object(Node, "start_api_server"), tempfile.TemporaryDirectory(dir="/tmp") as short_path:
+        os.environ["RAY_TMPDIR"] = short_path
         options = {"num_cpus": 1, "node_ip_address": "127.0.0.1"}
         cluster = Cluster()
-        cluster.add_node(include_dashboard=False, no_monitor=True, temp_dir=short_path, **options)
+        cluster.add_node(include_dashboard=False, no_monitor=True, **options)
         second = cluster.add_node(**options)
         print("address", cluster.address, flush=True)
         for _ in sys.stdin:

@@ -33,7 +33,10 @@ def capped():
 
 
 def refusal(folder, *arguments):
-    printed = run([*OMNIFLOW, "generate", *arguments], status=1, cwd=folder, env=ONE_THREAD, preexec_fn=capped)
+    quick_if_accepted = ["--size", 16, "--clips", 1]
+    printed = run(
+        [*OMNIFLOW, "generate", *arguments, *quick_if_accepted], status=1, cwd=folder, env=ONE_THREAD, preexec_fn=capped
+    )
     assert not (folder / "out").exists()
     message = printed[printed.index("error: ") :]
     assert len(message) < 500
@@ -76,7 +79,7 @@ def test_a_motion_file_that_unpacks_to_gigabytes(tmp_path):
         (["--camera", "absent.yaml"], "absent.yaml"),
         (["--camera", "/dev/zero"], "not a plain file"),
         (["--save-blend", "--modalities", "mask"], "needs rgb"),
-        (["--actions", "fall_on_face", "--set", "rooms.size={width: 2, length: 2, height: 2.4}"], "too small"),
+        (["--actions", "push_object", "--set", "rooms.size={width: 2, length: 2, height: 2.4}"], "too small"),
     ],
 )
 def test_bad_flags(tmp_path, flags, cause):
