@@ -5,11 +5,17 @@ import errno
 import os
 import signal
 import sys
+import threading
 import time
 from pathlib import Path
 
+import numpy as np
+import psutil
+
 from omniflow.batch.missing_clips import make_missing_clips
+from omniflow.batch.worker import keep_embree_to_one_thread
 from omniflow.config.load import load_config
+from omniflow.geometry.raycast import Caster
 
 IDENTITY = {"versions": {"omniflow": "1"}, "config": {"seed": 0}, "files": {}}
 
@@ -38,6 +44,17 @@ class FakeMaker:
 class FakeTracer:
     def scaled(self, values, factor=1):
         return os.getpid(), values * factor
+
+
+def count_new_threads(parent):
+    """In a worker: do work that each library would spread over all cores."""
+    import cv2
+
+    keep_embree_to_one_thread()
+    values = np.random.default_rng(0).random((600, 600))
+    cv2.GaussianBlur(values @ values, (31, 31), 0)
+    Caster(values.reshape(-1, 3), np.arange(120_000).reshape(-1, 3)).blocked(np.zeros(3), np.ones((1, 3)))
+    parent.send(psutil.Process().num_threads() - threading.active_count())
 
 
 def _raise(error):

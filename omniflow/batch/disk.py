@@ -34,7 +34,7 @@ class DiskBudget:
         return shutil.disk_usage(next(folder for folder in (root, *root.parents) if folder.exists())).free
 
     def require(self, clips: int) -> None:
-        confidence = 1.0 if len(self._sizes) >= _ENOUGH_CLIPS else 0.5
+        confidence = min(1.0, 0.25 + 0.75 * len(self._sizes) / _ENOUGH_CLIPS)
         if confidence * self.needed(clips) > self.free():
             raise InputError(
                 f"{self._root}: {clips:,} more clips need about {decimal(self.needed(clips))}, and the disk has "

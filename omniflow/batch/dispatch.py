@@ -61,7 +61,7 @@ class Dispatcher:
         if self._attempts[index] <= self._config.batch.retries:
             self._progress.say(f"Clip {index} will be tried again: {fault.cause}")
             self._progress.restart(index)
-            self._queue.add(index)
+            self._queue.put_back(index)
             return
         self._failures[index] = fault.cause
         self._progress.end(index)

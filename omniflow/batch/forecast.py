@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from omniflow.config.generate import Config
 
+_LABEL_BYTES = {"flow": 8e3, "depth": 3e3, "mask": 600}  # for one person in one frame
+_PICTURE_BYTES = {"jpeg": 80e3, "png": 300e3}
 _QUALITY = {"draft": 0.35, "standard": 1.0, "high": 4.0}
 
 
@@ -17,12 +19,22 @@ class Forecast:
 
     @classmethod
     def of(cls, config: Config) -> "Forecast":
-        """From runs with the default settings at 512 px; good to a factor of about two."""
+        """From runs at 512 px with the default settings."""
         area = (config.size / 512) ** 2
-        room, frame, frame_bytes = 1 + 0.3 * area, config.people * (0.01 + 0.01 * area), config.people * 20e3 * area
-        if "rgb" in config.modalities:
-            tracing = area * _QUALITY[config.quality]
-            room += 40 * tracing * (config.engine == "layered")
-            frame += (0.3 * config.people if config.engine == "layered" else 15) * tracing
-            frame_bytes += area * (60e3 if config.storage.rgb == "jpeg" else 300e3)
-        return cls(room, config.people * 0.5 + config.frames * frame, 200e3 * area + config.frames * frame_bytes)
+        return cls(*_seconds(config, area), _clip_bytes(config, area))
+
+
+def _seconds(config: Config, area: float) -> tuple[float, float]:
+    room, frame = 1 + 0.3 * area, config.people * (0.01 + 0.01 * area)
+    if "rgb" in config.modalities:
+        tracing = area * _QUALITY[config.quality]
+        room += 40 * tracing * (config.engine == "layered")
+        frame += (0.3 * config.people if config.engine == "layered" else 15) * tracing
+    return room, config.people * 0.5 + config.frames * frame
+
+
+def _clip_bytes(config: Config, area: float) -> float:
+    labels = sum(_LABEL_BYTES.get(modality, 0) for modality in config.modalities)
+    picture = _PICTURE_BYTES[config.storage.rgb] if "rgb" in config.modalities else 0
+    backdrop = 120e3 if "depth" in config.modalities else 10e3
+    return 6e3 + area * backdrop + config.frames * (area * picture + config.people * (300 + area * labels))

@@ -1,6 +1,6 @@
 """Which clips a run makes, and which worker gets which."""
 
-from collections import Counter, deque
+from collections import Counter, OrderedDict, deque
 from collections.abc import Iterable, Mapping
 from statistics import fmean
 
@@ -21,18 +21,21 @@ class ClipQueue:
 
     def __init__(self, clips: Iterable[int], clips_per_room: int) -> None:
         self._clips_per_room = clips_per_room
-        self._waiting: dict[int, deque[int]] = {}
+        self._waiting: OrderedDict[int, deque[int]] = OrderedDict()
         self._open_rooms: dict[str, int] = {}
         self._opening: set[str] = set()
         self._seconds = {opening: deque[float](maxlen=16) for opening in (True, False)}
         for index in clips:
-            self.add(index)
+            self._waiting.setdefault(index // clips_per_room, deque()).append(index)
 
     def __bool__(self) -> bool:
         return bool(self._waiting)
 
-    def add(self, index: int) -> None:
-        self._waiting.setdefault(index // self._clips_per_room, deque()).append(index)
+    def put_back(self, index: int) -> None:
+        """At the front, so that a fault that every clip has is found out at once."""
+        room = index // self._clips_per_room
+        self._waiting.setdefault(room, deque()).appendleft(index)
+        self._waiting.move_to_end(room, last=False)
 
     def take(self, worker: str, busy: Mapping[str, int]) -> int | None:
         """The worker's next clip, or None where the `busy` ones will finish sooner without it."""

@@ -16,7 +16,7 @@ MakerFactory = Callable[[Config, Any], Any]  # such as ClipMaker
 
 
 def serve_clips(parent: Parent, config: Config, new_maker: MakerFactory, new_tracer: Callable[[], Any] | None) -> None:
-    _keep_embree_to_one_thread()
+    keep_embree_to_one_thread()
     maker = new_maker(config, new_tracer() if new_tracer else None)
     while True:
         index = parent.receive()
@@ -24,7 +24,7 @@ def serve_clips(parent: Parent, config: Config, new_maker: MakerFactory, new_tra
         parent.send("done")
 
 
-def _keep_embree_to_one_thread() -> None:
+def keep_embree_to_one_thread() -> None:
     """embreex has no setting for it, but its TBB counts the cores that it may run on just once, at first use."""
     if hasattr(os, "sched_setaffinity"):
         cores = os.sched_getaffinity(0)

@@ -61,10 +61,10 @@ def test_a_clip_that_keeps_failing_is_reported_and_the_next_run_makes_only_that(
 def test_a_run_in_which_nothing_works_stops_early(tmp_path, monkeypatch):
     monkeypatch.setattr("omniflow.batch.dispatch._HOPELESS", 2)
     for index in range(4):
-        (tmp_path / f"fault-{index}.txt").write_text("raise")
+        (tmp_path / f"fault-{index}.txt").write_text("raise raise")
     with pytest.raises(InputError, match=r"first 2 clips all failed: .* on fire"):
-        run_fake(tmp_path / "set", "batch.retries=0")
-    assert len(attempts(tmp_path)) == 2
+        run_fake(tmp_path / "set", "batch.retries=1", "clips_per_room=1")
+    assert [clip for clip, _ in attempts(tmp_path)] == [0, 0, 1, 1]
 
 
 def test_a_full_disk_stops_the_run_at_once(tmp_path, unbroken):

@@ -1,10 +1,12 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from queue import SimpleQueue
 
 import numpy as np
 import pytest
-from fake_clips import FakeTracer
+from batch_runs import run
+from fake_clips import FakeTracer, count_new_threads
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -103,3 +105,20 @@ def test_one_tracer_answers_many_workers(tmp_path_factory):
         server.stop()
     assert len({process for worker in answers for process, _ in worker} - {os.getpid()}) == 1
     assert all((values == factor).all() for factor, worker in enumerate(answers) for _, values in worker)
+
+
+def test_the_slurm_script_passes_its_task_as_the_shard(tmp_path):
+    (tmp_path / "omniflow").write_text('#!/bin/sh\nprintf "%s|" "$@"')
+    (tmp_path / "omniflow").chmod(0o755)
+    task = {"SLURM_ARRAY_TASK_ID": "3", "SLURM_ARRAY_TASK_COUNT": "16", "PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    script = Path(__file__).parents[2] / "tools/slurm_array.sh"
+    assert run([script, "--out", "my set"], env=task) == "generate|--out|my set|--shard|3/16|"
+
+
+def test_libraries_in_a_worker_start_no_threads():
+    inbox = SimpleQueue()
+    worker = Child(inbox, count_new_threads)
+    try:
+        assert inbox.get()[1] == 0
+    finally:
+        worker.stop()
