@@ -40,7 +40,7 @@ class ClipQueue:
     def take(self, worker: str, busy: Mapping[str, int]) -> int | None:
         """The worker's next clip, or None where the `busy` ones will finish sooner without it."""
         room = self._open_rooms.get(worker)
-        if room not in self._waiting:
+        if room is None or room not in self._waiting:
             room = self._next_room(Counter(index // self._clips_per_room for index in busy.values()))
             if room is None:
                 return None

@@ -28,6 +28,7 @@ try:
 except ModuleNotFoundError:
     raise InputError("--ray needs Ray. In OmniFlow's folder: pip install -c constraints.txt '.[ray]'") from None
 
+_WAIT_SECONDS = 0.2
 _LOOK_SECONDS = 5  # between looks for new nodes
 _STARTS_PER_NODE = 3
 _NO_NODE_SECONDS = 600
@@ -88,8 +89,11 @@ class RayPool:
     def wait(self) -> list[Report]:
         self._add_nodes()
         calls = {node.call: name for name, node in self._nodes.items()}
-        ready = ray.wait(list(calls), num_returns=len(calls), timeout=0.2)[0] if calls else time.sleep(0.2)
-        reports = [report for call in ready or () for report in self._hear(calls[call])]
+        if not calls:
+            time.sleep(_WAIT_SECONDS)
+            return []
+        ready, _ = ray.wait(list(calls), num_returns=len(calls), timeout=_WAIT_SECONDS)
+        reports = [report for call in ready for report in self._hear(calls[call])]
         self.workers = [f"{name}/{slot}" for name, node in self._nodes.items() for slot in node.workers]
         self.cores = sum(node.cores for node in self._nodes.values())
         return reports
@@ -106,7 +110,7 @@ class RayPool:
             name, cores = found["NodeID"], int(found["Resources"]["CPU"])
             if name not in self._nodes and self._starts[name] < _STARTS_PER_NODE:
                 self._starts[name] += 1
-                agent = ray.remote(NodeAgent).options(
+                agent: Any = ray.remote(NodeAgent).options(
                     num_cpus=cores,
                     num_gpus=found["Resources"].get("GPU", 0),
                     scheduling_strategy=NodeAffinitySchedulingStrategy(name, soft=False),

@@ -53,7 +53,7 @@ def parse_yaml(text: str, name: str) -> Any:
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise InputError(f"{name}{line}: {', '.join(filter(None, [error.context, error.problem]))[:200]}") from None
-    except (yaml.YAMLError, ValueError, LookupError, OverflowError) as error:  # such as `!!int x`
+    except (yaml.YAMLError, ValueError, TypeError, LookupError, OverflowError) as error:  # such as `!!int x`
         raise InputError(f"{name}: not valid YAML: {str(error).splitlines()[0][:200]}") from None
 
 
@@ -155,7 +155,7 @@ class _Loader(yaml.SafeLoader):
 
 _TAG = "tag:yaml.org,2002:"
 _Loader.add_constructor(_TAG + "map", _Loader._construct_section)
-_Loader.add_constructor(_TAG + "int", lambda loader, node: int(loader.construct_scalar(node)))
+_Loader.add_constructor(_TAG + "int", lambda loader, node: int(node.value))
 for _kind, _pattern in {
     "null": r"~|null|",
     "bool": r"true|false",
