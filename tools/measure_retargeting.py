@@ -17,6 +17,7 @@ import numpy as np
 from omniflow.config.avatars import AvatarSettings
 from omniflow.config.mocap import MocapSettings
 from omniflow.geometry.mover import skinning_matrix
+from omniflow.motion.catalogue import read_catalogue
 from omniflow.motion.library import perform_span
 from omniflow.motion.performance import Performance
 from omniflow.motion.playback import Recording
@@ -24,7 +25,6 @@ from omniflow.motion.poses import ARMS, LEGS
 from omniflow.motion.retarget import Rig, retarget
 from omniflow.motion.rig import TRUNK_BONES
 from omniflow.motion.rotations import dot, length, rotate, runs, unit, velocity
-from omniflow.motion.sources import find_takes
 from omniflow.people.avatar import Avatar, make_avatar
 from omniflow.people.bodies import body_model
 from omniflow.people.physique import draw_physique
@@ -39,7 +39,7 @@ CONTACT_SPEED, CONTACT_HEIGHT, CONTACT_SECONDS = 0.15, 0.05, 0.2
 
 def bodies() -> dict[str, Avatar]:
     def draw(height: float, builds: tuple[float, float]) -> Avatar:
-        settings = AvatarSettings(heights=(height, height), bottoms=("trousers",))
+        settings = AvatarSettings.model_validate({"heights": (height, height), "bottoms": "trousers"})
         seed = next(n for n in count() if builds[0] <= draw_physique(settings, stream(n), False).build <= builds[1])
         return make_avatar(settings, stream(seed))
 
@@ -98,31 +98,33 @@ def measure(performance: Performance, rig: Rig, points: np.ndarray, weights: np.
             yield "rolling sole height", 100 * np.abs(lows.min(axis=1)).max()
     trunk = weights[:, rig.bones(*TRUNK_BONES[:4], "LHipJoint", "RHipJoint")].sum(axis=1) > 0.5
     level = np.abs(unit(spine[:, 1] - spine[:, 0])[:, 2]) < 0.35
-    lying = level & (spine[:, 0, 2] < 0.3) & (length(velocity(spine, FPS)).max(axis=1) < CONTACT_SPEED)
+    lying = (
+        level
+        & ~performance.supported
+        & (spine[:, 0, 2] < 0.3)
+        & (length(velocity(spine, FPS)).max(axis=1) < CONTACT_SPEED)
+    )
     if "144" not in performance.record.source:  # planks: level and low, but held up
         yield from (("lying trunk height", 100 * abs(low)) for low in heights[lying][:, trunk].min(axis=1, initial=9))
     yield "deepest point", 100 * max(-heights.min(), 0)
 
 
-def main(folder: Path) -> None:
+def measure_folder(folder: Path) -> dict[str, dict[str, list[float]]]:
+    """By body, then by measure."""
     settings, model, avatars = MocapSettings(proxies=True), body_model(), bodies()
-    results: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    takes = find_takes([folder], settings)
-    for take in takes:
-        if take.span is not None:
-            performance = perform_span(Recording.read(take.path, settings), take.span, FPS)
+    results: dict[str, dict[str, list[float]]] = {body: defaultdict(list) for body in avatars}
+    for span in read_catalogue():
+        for path in list(folder.glob(f"{span.trial}.*"))[:1]:
+            performance = perform_span(Recording.read(path, settings), span, FPS)
             for body, avatar in avatars.items():
                 rig = Rig(model.bones, model.parents, avatar.body.joints)
                 for name, value in measure(performance, rig, avatar.mesh.vertices, avatar.weights):
-                    results[name][body].append(value)
-    print(f"{len(takes)} spans; median / 95th percentile / largest")
-    for name, by_body in results.items():
-        cells = (
-            f"{body} " + " / ".join(f"{value:.2f}" for value in np.quantile(values, [0.5, 0.95, 1]))
-            for body, values in by_body.items()
-        )
-        print(f"{name:19} n={len(by_body['short']):<7}", *cells, sep="   ")
+                    results[body][name].append(value)
+    return results
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    print(f"{'':27}{'count':>8}{'median':>8}{'95%':>8}{'largest':>8}")
+    for body, measures in measure_folder(Path(sys.argv[1])).items():
+        for name, values in sorted(measures.items()):
+            print(f"{body:7}{name:20}{len(values):8}", *(f"{x:7.2f}" for x in np.quantile(values, [0.5, 0.95, 1])))

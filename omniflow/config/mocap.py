@@ -19,7 +19,7 @@ CMU_MIRROR = "https://raw.githubusercontent.com/una-dinosauria/cmu-mocap/5d98bb6
 
 
 class MocapSettings(Settings):
-    mirrored: float = Field(0.5, ge=0, le=1)  # the share of clips that swap left and right
+    mirrored: float = Field(default=0.5, ge=0, le=1)  # the share of clips that swap left and right
     speed: tuple[Speed, Speed] = (0.85, 1.15)  # falls vary a third as much
     proxies: bool = False  # also use CMU spans that only resemble their action, or hold half of it
     joints: dict[JointRole, str] = Field(default_factory=dict)  # joint names, for a rig that is not recognised

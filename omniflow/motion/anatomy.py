@@ -3,10 +3,11 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import combinations, pairwise
+from itertools import combinations
 
 import numpy as np
 
+from omniflow.config.mocap import JointRole
 from omniflow.errors import InputError
 from omniflow.motion.bvh import Bvh
 from omniflow.motion.rotations import dot, length, rotate, unit
@@ -87,29 +88,46 @@ class Tree:
         return {"l": "left", "r": "right"}[fused[1]] if fused else None
 
 
-def find_anatomy(tree: Tree, mapping: Mapping[str, str]) -> Anatomy:
+def find_anatomy(tree: Tree, mapping: Mapping[JointRole, str]) -> Anatomy:
     """`mapping` names joints by role. One that this skeleton lacks is passed over, as it may be for another file."""
     names = [name.casefold() for name in tree.names]
-    given = {role: names.index(name.casefold()) for role, name in mapping.items() if name and name.casefold() in names}
+    given: dict[str, int] = {
+        role: names.index(name.casefold()) for role, name in mapping.items() if name and name.casefold() in names
+    }
     reaches = _Reaches(tree)
     limbs = []
-    for kind in range(2):
-        ends = [given.get(f"{side}_{ROLES[kind][2]}", _named_end(tree, kind, side)) for side in SIDES]
-        if ends[0] is not None and ends[1] is not None:
-            fork = tree.fork(ends[0], ends[1])
-            chains, complete = [tree.branch(fork, end) for end in (ends[0], ends[1])], True
-        else:
-            chains, complete = reaches.paired_chains(kind, ends), False
-        for side, chain in zip(SIDES, chains, strict=True):
-            known = [given.get(f"{side}_{role}") for role in ROLES[kind]]
-            limbs.append(_limb(tree, kind, side, chain, known, complete))
+    try:
+        for kind, chains in enumerate(_chains(tree, reaches, given)):
+            for side, chain, other in zip(SIDES, chains, chains[::-1], strict=True):
+                limbs.append(_limb(tree, kind, side, chain, other, given))
+    except InputError as error:
+        strays = [f"'{name}'" for role, name in mapping.items() if role not in given]
+        raise InputError(f"{error}" + (f" (it has no {', '.join(strays)})" if strays else "")) from None
     if len({joint for limb in limbs for joint in limb}) < 12:
         raise _missing(tree, "left_wrist", "the arms cannot be told from the legs")
-    if not given:
-        limbs = _sorted_by_side(tree, limbs, reaches)
+    limbs = _sorted_by_side(tree, limbs, reaches)
     hips, chest = tree.fork(limbs[2][0], limbs[3][0]), tree.fork(limbs[0][0], limbs[1][0])
     spine = [hips, *tree.branch(tree.fork(hips, chest), chest)]
     return Anatomy(limbs, given.get("head", _head(tree, limbs, chest, reaches)), spine)
+
+
+def _chains(tree: Tree, reaches: "_Reaches", given: dict[str, int]) -> list[list[list[int]]]:
+    """For the arms and the legs, left and right: the nodes from where the two part to their tips."""
+    pairs: dict[int, list[list[int]]] = {}
+    for kind in range(2):
+        left, right = (given.get(f"{side}_{ROLES[kind][2]}", _named_end(tree, kind, side)) for side in SIDES)
+        if left is not None and right is not None:
+            pairs[kind] = [tree.branch(tree.fork(left, right), end) + reaches.chain(end)[1:] for end in (left, right)]
+    unnamed = [kind for kind in range(2) if kind not in pairs]
+    found = reaches.like_pairs(len(unnamed), {node for pair in pairs.values() for chain in pair for node in chain})
+    if len(found) < len(unnamed):
+        role = ROLES[unnamed[0]][2]
+        has_left = f"left_{role}" in given or _named_end(tree, unnamed[0], "left") is not None
+        raise _missing(tree, f"{SIDES[has_left]}_{role}")
+    sides = {node: role.split("_")[0] for role, node in given.items()}
+    for kind, pair in zip(unnamed, found, strict=True):
+        pairs[kind] = sorted(pair, key=lambda chain: -sum(sides.get(node, tree.side(node)) == "left" for node in chain))
+    return [pairs[0], pairs[1]]
 
 
 def _missing(tree: Tree, role: str, cause: str = "neither names nor shape show it") -> InputError:
@@ -130,7 +148,7 @@ class _Reaches:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         bones = np.median(length(tree.positions - tree.positions[:, np.maximum(tree.parents, 0)]), axis=0)
-        self.lengths, self.next = bones.copy(), np.full(len(bones), -1)
+        self.bones, self.lengths, self.next = bones, bones.copy(), np.full(len(bones), -1)
         for node in range(len(bones) - 1, 0, -1):
             parent = tree.parents[node]
             if self.next[parent] < 0 or self.lengths[node] > self.lengths[self.next[parent]]:
@@ -142,64 +160,51 @@ class _Reaches:
             nodes.append(int(self.next[nodes[-1]]))
         return nodes
 
-    def paired_chains(self, kind: int, ends: list[int | None]) -> list[list[int]]:
-        """Arms and legs are the two longest pairs of like branches, and the legs part nearer the root."""
+    def like_pairs(self, count: int, taken: set[int]) -> list[list[list[int]]]:
+        """Up to `count` of the longest pairs of like branches. Arms, which are shorter, come before legs."""
         tree = self.tree
-        longest = sorted(range(1, len(self.lengths)), key=lambda node: -self.lengths[node])[:150]
-        pairs = []
-        for a, b in combinations(longest, 2):
+        free = [node for node in range(1, len(self.lengths)) if node not in taken and tree.parents[node] not in taken]
+        best: dict[int, tuple[float, int, int]] = {}
+        for a, b in combinations(sorted(free, key=lambda node: -self.lengths[node])[:150], 2):
             if tree.parents[a] == tree.parents[b] and self.lengths[b] > 0.85 * self.lengths[a]:
                 chains = self.chain(a), self.chain(b)
-                if len(chains[0]) == len(chains[1]) >= 3 and tree.distance(chains[0][-1], chains[1][-1]) > 0:
-                    pairs.append((self.lengths[b] / self.lengths[a], a, b))
-        best: dict[int, tuple[int, int]] = {}  # at a pelvis, the spine may be as long as a leg, but is less alike
-        for _, a, b in sorted(pairs):
-            if self.lengths[a] > 0.6 * max(self.lengths[c] for _, c, _ in pairs if tree.parents[c] == tree.parents[a]):
-                best[tree.parents[a]] = a, b
-        found = sorted(best.values(), key=lambda pair: -self.lengths[pair[0]])[:2]
-        if len(found) < 2 or self.lengths[found[1][0]] < 0.4 * self.lengths[found[0][0]]:
-            raise _missing(tree, f"{SIDES[ends.index(None)]}_{ROLES[kind][2]}")
-        found.sort(key=lambda pair: -tree.distance(0, tree.parents[pair[0]]))
-        if (
-            len(tree.children(tree.parents[found[0][0]])) < len(tree.children(tree.parents[found[1][0]]))
-            and all(tree.parents[pair[0]] in tree.lineage(found[0][0]) for pair in found)
-            and self.lengths[found[0][0]] > self.lengths[found[1][0]]
-        ):
-            found.reverse()  # a rig that is rooted at its chest
-        chains = [self.chain(node) for node in found[kind]]
-        lefts = [sum(tree.side(node) == "left" for node in chain) + (ends[0] in chain) for chain in chains]
-        return chains if lefts[0] >= lefts[1] and ends[1] not in chains[0] else chains[::-1]
+                if len(chains[1]) >= 3 and self.lengths[b] > 0.15 * self.lengths[1:].max():
+                    # At a pelvis the spine may be as long as a leg, but it is less alike.
+                    likeness = (self.lengths[b] / self.lengths[a]) ** 8 * 0.5 ** abs(len(chains[0]) - len(chains[1]))
+                    best[tree.parents[a]] = max(
+                        best.get(tree.parents[a], (0, 0, 0)), (self.lengths[b] * likeness, a, b)
+                    )
+        pairs = [[self.chain(a), self.chain(b)] for _, a, b in sorted(best.values(), reverse=True)[:count]]
+        return sorted(pairs, key=lambda pair: self.lengths[pair[0][0]] - self.bones[pair[0][0]])
 
 
-def _limb(tree: Tree, kind: int, side: str, chain: list[int], given: list[int | None], complete: bool) -> list[int]:
-    """The three joints of a limb. A `complete` chain ends at the wrist or ankle; another runs on to a tip."""
-    known = [
-        tree.named(pattern, chain) if joint is None else joint
-        for joint, pattern in zip(given, _NAMES[kind], strict=True)
-    ]
-    if complete:
-        known[2] = chain[-1]
-    for role, joint in zip(ROLES[kind], known, strict=True):
+def _limb(tree: Tree, kind: int, side: str, chain: list[int], other: list[int], given: dict[str, int]) -> list[int]:
+    """A limb's three joints. By shape they end two long bones that start away from the `other` side's limb."""
+    roles = [f"{side}_{role}" for role in ROLES[kind]]
+    mapped = [given.get(role) for role in roles]
+    for role, joint in zip(roles, mapped, strict=True):
         if joint is not None and joint not in chain:
-            raise _missing(tree, f"{side}_{role}", f"'{tree.names[joint]}' is not on the way to the {ROLES[kind][2]}")
-    nodes = [node for node in chain if node in known or _is_joint(tree, chain, node)][:60]
-
-    def score(limb: tuple[int, ...]) -> float:
-        upper, lower = tree.distance(limb[0], limb[1]), tree.distance(limb[1], limb[2])
-        skipped = nodes.index(limb[2]) - nodes.index(limb[0]) - 2
-        return min(upper, lower) * (upper + lower) * 0.4**skipped
-
-    options = [
-        limb
-        for limb in combinations(nodes, 3)
-        if nodes.index(limb[2]) - nodes.index(limb[0]) < 7
-        and all(want in (None, joint) for want, joint in zip(known, limb, strict=True))
+            raise _missing(tree, role, f"'{tree.names[joint]}' is not part of that limb")
+    named = [
+        tree.named(name, chain) if joint is None else joint for joint, name in zip(mapped, _NAMES[kind], strict=True)
     ]
-    best = max(options, key=score, default=None)
-    bones = [tree.distance(a, b) for a, b in pairwise(best or ())]
-    if best is None or min(bones) <= 0.3 * max(bones):
-        raise _missing(tree, f"{side}_{ROLES[kind][1]}", "the limb has no two bones of like length")
-    return list(best)
+    nodes = [node for node in chain if node in named or _is_joint(tree, chain, node)][:16]
+    scores = {}
+    for root, middle, end in combinations(nodes, 3):
+        upper, lower = tree.distance(root, middle), tree.distance(middle, end)
+        if min(upper, lower) > 0.4 * max(upper, lower):
+            apart = tree.distance(root, other[min(chain.index(root), len(other) - 1)]) / upper
+            skipped = 0 if [root, middle, end] == named else nodes.index(end) - nodes.index(root) - 2
+            scores[root, middle, end] = upper * lower * 0.4**skipped * np.clip(3 * apart, 0.1, 1)
+
+    def weight(limb: tuple[int, int, int]) -> float:
+        """Names count, short of overruling the shape: some tools name each bone after the joint at its far end."""
+        return scores[limb] * 1.18 ** sum(joint == name for joint, name in zip(limb, named, strict=True))
+
+    allowed = [limb for limb in scores if all(want in (None, joint) for want, joint in zip(mapped, limb, strict=True))]
+    if not allowed:
+        raise _missing(tree, roles[1], "the limb has no two bones of like length")
+    return list(max(allowed, key=weight))
 
 
 def _is_joint(tree: Tree, chain: list[int], node: int) -> bool:

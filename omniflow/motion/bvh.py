@@ -3,10 +3,9 @@
 import gzip
 import re
 import zlib
-from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from io import BufferedIOBase
 from os import PathLike
 from pathlib import Path
 
@@ -20,9 +19,11 @@ MAX_HIERARCHY_LINES = 50_000
 MAX_JOINTS = 2000
 MAX_DEPTH = 200
 MAX_FRAMES = 500_000
-MAX_JOINT_FRAMES = 20_000_000  # joints times frames
+MAX_JOINT_FRAMES = 10_000_000  # joints times frames
 MAX_VALUE = 1e9
 FPS_RANGE = (0.1, 10_000)
+
+BLOCK = 2000  # frames read or posed at a time
 
 SUFFIX = re.compile(r"\.bvh(\.gz)?$", re.IGNORECASE)
 CHANNELS = [f"{axis}{kind}" for kind in ("position", "rotation") for axis in "xyz"]
@@ -45,7 +46,7 @@ class Bvh:
     @cached_property
     def positions(self) -> np.ndarray:
         """(T, J, 3) of every joint."""
-        return np.concatenate([self.posed(slice(at, at + 2000))[1] for at in range(0, len(self.values), 2000)])
+        return np.concatenate([self.posed(slice(at, at + BLOCK))[1] for at in range(0, len(self.values), BLOCK)])
 
     def posed(self, frames: slice | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """World rotations (T, J, 3, 3) and positions (T, J, 3) in some frames."""
@@ -80,22 +81,20 @@ def read_bvh(path: str | PathLike[str]) -> Bvh:
     path = Path(path)
     if not path.is_file():
         raise InputError(f"{path}: no such file")
+    content = bytearray()
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            content = b"".join(_chunks(file))
+            while len(content) <= MAX_BYTES and (chunk := file.read(2**22)):
+                content += chunk
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path}: cannot be read: {error}") from None
     if len(content) > MAX_BYTES:
         raise InputError(f"{path}: larger than {MAX_BYTES >> 20} MB, the limit for a BVH file")
-    return parse_bvh(content.decode("utf-8-sig", errors="replace"), str(path))
+    return parse_bvh(content, str(path))
 
 
-def _chunks(file: BufferedIOBase) -> Iterator[bytes]:
-    while file.tell() <= MAX_BYTES and (chunk := file.read(2**22)):
-        yield chunk
-
-
-def parse_bvh(text: str, name: str) -> Bvh:
+def parse_bvh(content: bytes | bytearray, name: str) -> Bvh:
+    text = content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n").replace("\r", "\n")
     header = _MOTION.search(text, 0, 2**22)
     if not re.search(r"\b(HIERARCHY|ROOT)\b", text[:10_000], re.IGNORECASE):
         raise InputError(f"{name}: not a BVH file in UTF-8: it does not start with HIERARCHY")
@@ -114,7 +113,7 @@ def parse_bvh(text: str, name: str) -> Bvh:
         raise InputError(f"{name}: 'Frames: {header[1][:20]}' must be from 1 to {most} for {len(tree.names)} joints")
     # Frame times are written with few digits: .0083333 means 120 a second.
     fps = float(round(fps)) if abs(fps - round(fps)) < 5e-4 * fps else fps
-    first_line = len(text[: header.end()].splitlines())
+    first_line = text.count("\n", 0, header.end()) + 1
     values = _read_values(text[header.end() :], frames, sum(map(len, tree.channels)), name, first_line)
     return Bvh(name, fps, tree.names, tree.parents, np.array(tree.offsets), tree.end_sites, tree.channels, values)
 
@@ -122,27 +121,32 @@ def parse_bvh(text: str, name: str) -> Bvh:
 def _read_values(text: str, frames: int, width: int, name: str, first_line: int) -> np.ndarray:
     if width == 0:
         raise InputError(f"{name}: no joint has CHANNELS")
-    if max(text.count("\n"), text.count("\r")) > 4 * MAX_FRAMES or len(text) > (frames + 1) * width * 100 + 2**20:
+    if text.count("\n") > 4 * MAX_FRAMES or len(text) > (frames + 1) * width * 100 + 2**20:
         raise InputError(f"{name}: holds far more than the {frames} frames that 'Frames:' announces")
-    lines = text.rstrip("\0\x1a").splitlines()
-    rows = [line for line in lines if line.strip()]
-    try:
-        values = np.loadtxt(rows, ndmin=2, comments=None) if rows else np.empty((0, width))
-    except ValueError:
-        values = None
-    if values is None or values.shape[1] != width or not (np.abs(values) < MAX_VALUE).all():
-        for number, line in enumerate(lines, first_line):
-            words = line.split(maxsplit=width)
-            _numbers(words[:width], f"{name}, line {number}")
-            if words and len(words) != width:
-                found = f"{len(words)} numbers" if len(words) < width else "more numbers"
-                raise InputError(f"{name}, line {number}: {found} where the hierarchy has {width} channels")
-        raise InputError(f"{name}: the frames are not plain numbers")
-    if len(values) < frames:
-        raise InputError(f"{name}: truncated: 'Frames:' announces {frames}, but there are {len(values)}")
-    if len(values) > frames + 1:  # some exporters count the intervals
-        raise InputError(f"{name}: 'Frames:' announces {frames}, but there are {len(values)}")
-    return values
+    rows = [(number, line) for number, line in enumerate(text.rstrip("\0\x1a").split("\n"), first_line) if line.strip()]
+    if len(rows) > frames + 1:  # some exporters count the intervals
+        raise InputError(f"{name}: 'Frames:' announces {frames}, but there are {len(rows)}")
+    blocks = [_read_block(rows[at : at + BLOCK], width, name) for at in range(0, len(rows), BLOCK)]
+    if len(rows) < frames:
+        raise InputError(f"{name}: truncated: 'Frames:' announces {frames}, but there are {len(rows)}")
+    return np.concatenate(blocks)
+
+
+def _read_block(rows: list[tuple[int, str]], width: int, name: str) -> np.ndarray:
+    """numpy reads it quickly; only a block that it refuses is gone through word by word, to name the place."""
+    with suppress(ValueError):
+        if all(len(line) < 100 * width for _, line in rows):
+            values = np.loadtxt([line for _, line in rows], ndmin=2, comments=None)
+            if values.shape[1] == width and (np.abs(values) < MAX_VALUE).all():
+                return values
+    numbers = []
+    for number, line in rows:
+        words = line.split(maxsplit=width)
+        numbers.append(_numbers(words[:width], f"{name}, line {number}"))
+        if len(words) != width:
+            found = f"{len(words)} numbers" if len(words) < width else "more numbers"
+            raise InputError(f"{name}, line {number}: {found} where the hierarchy has {width} channels")
+    return np.array(numbers)
 
 
 def _numbers(words: list[str], place: str) -> list[float]:
@@ -173,7 +177,7 @@ class _Hierarchy:
         self._announced: int | None = None
 
     def read(self, text: str) -> None:
-        lines = text.splitlines()
+        lines = text.split("\n")
         if len(lines) > MAX_HIERARCHY_LINES:
             raise InputError(f"{self.name}: the hierarchy is longer than {MAX_HIERARCHY_LINES} lines")
         for number, line in enumerate(lines, 1):

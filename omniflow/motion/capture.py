@@ -5,6 +5,7 @@ from itertools import permutations, product
 
 import numpy as np
 
+from omniflow.config.mocap import JointRole
 from omniflow.errors import InputError
 from omniflow.motion.anatomy import Tree, find_anatomy
 from omniflow.motion.bvh import Bvh
@@ -14,6 +15,7 @@ from omniflow.motion.rotations import X, Y, Z, across, dot, frame, inverse, leng
 
 AXES = {"+x": X, "+y": Y, "+z": Z, "-x": -X, "-y": -Y, "-z": -Z}
 SAMPLES = 120  # frames from which a skeleton's build is learnt
+Pose = tuple[np.ndarray, np.ndarray]  # every node's rotation and position
 LEAD_IN = 12  # frames in which an added first pose is looked for
 _SIGNED = [np.eye(3)[list(order)] * signs for order in permutations(range(3)) for signs in product((1, -1), repeat=3)]
 _RIGHT_ANGLES = np.array([matrix for matrix in _SIGNED if np.linalg.det(matrix) > 0])
@@ -22,11 +24,12 @@ _RIGHT_ANGLES = np.array([matrix for matrix in _SIGNED if np.linalg.det(matrix) 
 class Capture:
     """A file and what was learnt about its skeleton. Times are frames of the file."""
 
-    def __init__(self, bvh: Bvh, joints: Mapping[str, str], up_axis: str | None = None) -> None:
+    def __init__(self, bvh: Bvh, joints: Mapping[JointRole, str], up_axis: str | None = None) -> None:
         self.bvh = bvh
         frames = len(bvh.values)
         tree = Tree(
-            bvh, np.r_[np.arange(min(frames, LEAD_IN)), np.linspace(min(frames - 1, 1), frames - 1, SAMPLES).astype(int)]
+            bvh,
+            np.r_[np.arange(min(frames, LEAD_IN)), np.linspace(min(frames - 1, 1), frames - 1, SAMPLES).astype(int)],
         )
         anatomy = find_anatomy(tree, joints)
         self._limbs, self._head, self._spine = np.array(anatomy.limbs), anatomy.head, anatomy.spine
@@ -75,7 +78,7 @@ class Capture:
         straight = np.minimum(dot(legs, trunk[..., None, None, :]).min(axis=(-1, -2)), square)
         return frame(trunk + legs.mean(axis=(-2, -3)), left), straight
 
-    def _reference_pose(self, tree: Tree) -> tuple[np.ndarray, np.ndarray] | None:
+    def _reference_pose(self, tree: Tree) -> Pose | None:
         """Rotations and positions of a pose made to be neutral: an added first frame, or else the rest pose."""
         if self.first and self._stance(tree.positions[0])[1] > 0.9:
             return tree.rotations[0], tree.positions[0]
@@ -84,7 +87,7 @@ class Capture:
             rest[node] += rest[parent]
         return (np.tile(np.eye(3), (len(rest), 1, 1)), rest) if self._stance(rest)[1] > 0.8 else None
 
-    def _up_axis(self, tree: Tree, reference: tuple[np.ndarray, np.ndarray] | None) -> np.ndarray:
+    def _up_axis(self, tree: Tree, reference: Pose | None) -> np.ndarray:
         """The axis along which the body stands at times, and keeps to one floor, which is likely near zero."""
         axes = np.array(list(AXES.values()))
         body, _ = self._stance(tree.positions)
@@ -95,7 +98,7 @@ class Capture:
             scores += 0.25 * axes @ self._stance(reference[1])[0][:, 2]
         return axes[scores.argmax()]
 
-    def _learn_trunk(self, tree: Tree, reference: tuple[np.ndarray, np.ndarray] | None, up: np.ndarray) -> None:
+    def _learn_trunk(self, tree: Tree, reference: Pose | None, up: np.ndarray) -> None:
         self._trunk_joints = [*self._spine, self._head]
         if reference is not None:
             rotations, positions = reference
@@ -117,7 +120,7 @@ class Capture:
         self._trunk_shares[1:3, :-1] = overlaps[1:3].clip(0)
         self._trunk_shares[[0, 3, 4], [0, -2, -1]] = 1
 
-    def _learn_limbs(self, tree: Tree, reference: tuple[np.ndarray, np.ndarray] | None, up: np.ndarray) -> None:
+    def _learn_limbs(self, tree: Tree, reference: Pose | None, up: np.ndarray) -> None:
         bones = unit(np.diff(tree.positions[:, self._limbs], axis=2))
         to_upper = inverse(tree.rotations[:, self._limbs[:, 0]])
         shown = rotate(to_upper, FLEX[:, None] * np.cross(bones[:, :, 0], bones[:, :, 1]))
@@ -131,13 +134,13 @@ class Capture:
         bent = ramp(length(shown), 0.2, 0.6)[..., None]
         self._hinges = unit((bent * shown).mean(axis=0) + 0.01 * unit(guess))
 
-        hands = [self._learn_hand(tree, side, bones[:, side, 1]) for side in range(2)]
+        hands = [self._learn_hand(tree, side, reference) for side in range(2)]
         upright = (body[..., 2] @ up > 0.8) & (straight > 0.3)
         feet = [self._learn_foot(tree, side, reference, up, upright) for side in range(2)]
         self._end_joints = [joint for joint, _ in hands] + list(self._limbs[LEGS, 2])
         self._end_frames = np.array([*(local for _, local in hands), *feet])
 
-    def _learn_hand(self, tree: Tree, side: int, forearm: np.ndarray) -> tuple[int, np.ndarray]:
+    def _learn_hand(self, tree: Tree, side: int, reference: Pose | None) -> tuple[int, np.ndarray]:
         """The joint that turns the hand, and the hand's frame within it."""
         _, elbow, wrist = self._limbs[side]
         knuckles = _next_points(tree, wrist, 0.15 * tree.distance(elbow, wrist))
@@ -147,11 +150,14 @@ class Capture:
         if len(fingers) == 1 and tree.distance(tree.parents[fingers[0]], wrist) == 0:
             joint = tree.parents[fingers[0]]  # CMU's wrist only twists, and a second joint in its place flexes
 
-        def local(nodes: list[int]) -> np.ndarray:
-            offsets = tree.positions[:, nodes].mean(axis=1) - tree.positions[:, wrist]
-            return unit(rotate(inverse(tree.rotations[:, joint]), offsets).mean(axis=0))
+        # In motion, fingers are curled or (CMU's thumbs) plain noise.
+        rotations, positions = (tree.rotations, tree.positions) if reference is None else (x[None] for x in reference)
 
-        along = local(fingers) if fingers else unit(rotate(inverse(tree.rotations[:, elbow]), forearm).mean(axis=0))
+        def local(nodes: list[int], origin: int = wrist, within: int = joint) -> np.ndarray:
+            offsets = positions[:, nodes].mean(axis=1) - positions[:, origin]
+            return unit(rotate(inverse(rotations[:, within]), offsets).mean(axis=0))
+
+        along = local(fingers) if fingers else local([wrist], elbow, elbow)
         index, little = (tree.named(pattern, fingers) for pattern in ("index", "pinky|little"))
         if index is not None and little is not None:
             thumbward = local([index]) - local([little])
@@ -165,7 +171,7 @@ class Capture:
         self,
         tree: Tree,
         side: int,
-        reference: tuple[np.ndarray, np.ndarray] | None,
+        reference: Pose | None,
         up: np.ndarray,
         upright: np.ndarray,
     ) -> np.ndarray:

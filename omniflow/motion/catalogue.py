@@ -63,6 +63,12 @@ def trial_name(stem: str) -> str | None:
     return f"{int(match[1]):02}_{match[2]}" if match else None
 
 
+def relative_of(stem: str) -> Trial | None:
+    """For a file named like a CMU trial: a catalogued trial of the same subject."""
+    subject = (trial_name(stem) or "").split("_")[0]
+    return next((trial for name, trial in read_trials().items() if name.split("_")[0] == subject), None)
+
+
 def performer_of(group: str) -> tuple[str, Split]:
     return f"cmu-{group}", "test" if group in TEST_GROUPS else "val" if group in VALIDATION_GROUPS else "train"
 

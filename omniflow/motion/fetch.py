@@ -20,6 +20,10 @@ PAUSES = (0.5, 2.0, 5.0)  # seconds before each retry
 TIMEOUT = 20
 
 
+class _Refusal(Exception):
+    """Holds an HTTP status."""
+
+
 def trial_folder(settings: MocapSettings) -> Path:
     return settings.cache or cache_folder() / "cmu"
 
@@ -50,10 +54,10 @@ def _download(session: requests.Session, url: str, trial: str) -> bytes:
         time.sleep(pause)
         try:
             content = _get(session, url)
-            read_trials()[trial].true_fps(parse_bvh(content.decode("utf-8-sig", errors="replace"), "the download"))
+            read_trials()[trial].true_fps(parse_bvh(content, "the download"))
             return content
-        except requests.HTTPError as error:
-            status = error.response.status_code
+        except _Refusal as refusal:
+            status = refusal.args[0]
             cause = f"the server answered {status}"
             if status < 500 and status not in (408, 429):
                 break
@@ -70,7 +74,8 @@ def _download(session: requests.Session, url: str, trial: str) -> bytes:
 def _get(session: requests.Session, url: str) -> bytes:
     content = bytearray()
     with session.get(url, stream=True, timeout=TIMEOUT) as response:
-        response.raise_for_status()
+        if not response.ok:
+            raise _Refusal(response.status_code)
         for chunk in response.iter_content(2**20):
             content += chunk
             if len(content) > MAX_BYTES:

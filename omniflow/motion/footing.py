@@ -7,6 +7,7 @@ from scipy.spatial.transform import Rotation
 from omniflow.motion.poses import BALL, HEEL
 from omniflow.motion.rotations import Z, bridged, inverse, length, mended, mix, ramp, rotate, runs, smooth, swing, unit
 
+SLACK = 0.005  # metres
 FADE = 0.5  # seconds over which a correction dies away, once its foot has left the floor
 
 
@@ -15,7 +16,7 @@ def pitch(feet: np.ndarray) -> np.ndarray:
     return np.arctan2(-feet[..., 2, 0], feet[..., 2, 2])
 
 
-def settled(feet: np.ndarray, planted: np.ndarray, still: np.ndarray, rate: float) -> np.ndarray:
+def settled(feet: np.ndarray, still: np.ndarray, rate: float) -> np.ndarray:
     """(T, 2, 3, 3) foot rotations that are flat where they nearly were, and do not tremble where they are still."""
     feet = feet.copy()
     for side in range(2):
@@ -26,8 +27,7 @@ def settled(feet: np.ndarray, planted: np.ndarray, still: np.ndarray, rate: floa
         level = ramp(np.arccos(normals[:, 2].clip(-1, 1)), np.radians(20), np.radians(10))
         wanted = swing(normals, unit(mix(normals, Z, level))) @ wanted
         change = Rotation.from_matrix(wanted @ inverse(source)).as_rotvec()
-        known = still[:, side] | ~planted[:, side]
-        change = _carried(change * still[:, side, None], known, rate) if still[:, side].any() else 0 * change
+        change = _carried(change * still[:, side, None], still[:, side], rate)
         feet[:, side] = Rotation.from_rotvec(change).as_matrix() @ source
     return feet
 
@@ -73,6 +73,23 @@ def crouch(hips: np.ndarray, ankles: np.ndarray, legs: np.ndarray, planted: np.n
     highest = np.sqrt(np.maximum((0.9995 * legs) ** 2 - length(gaps[..., :2]) ** 2, 0))
     needed = ((gaps[..., 2] - highest).clip(0, 0.08) * planted * (gaps[..., 2] > 0.5 * legs)).max(axis=1)
     return np.maximum(needed, smooth(maximum_filter1d(needed, round(0.08 * rate) | 1), 0.04 * rate))
+
+
+def unsnapped(hips: np.ndarray, ankles: np.ndarray, source: np.ndarray, bones: np.ndarray, rate: float) -> np.ndarray:
+    """Ankles moved a little along their legs: a millimetre of reach can snap a straight knee by several degrees.
+
+    `source` is the source's (T, 2) bend of the knees, and `bones` the (2, 2) lengths of thighs and shins.
+    """
+    reach, product, squares = length(ankles - hips), 2 * bones.prod(axis=1), (bones**2).sum(axis=1)
+    bends = np.arccos(((reach**2 - squares) / product).clip(-1, 1))
+    eased = np.sqrt(squares + product * np.cos(source + smooth(bends - source, 0.08 * rate)))
+    return hips + unit(ankles - hips) * eased.clip(reach - SLACK, reach + SLACK)[..., None]
+
+
+def toe_bends(feet: np.ndarray, near_floor: np.ndarray, rate: float) -> np.ndarray:
+    """(T, 2) radians that keep toes flat on the floor as the heel rises, and let go after it."""
+    bends = pitch(feet).clip(0, 0.9) * ramp(pitch(feet), 2.2, 1.6) * near_floor
+    return np.maximum(bends, smooth(bends, 0.05 * rate))
 
 
 def _carried(corrections: np.ndarray, known: np.ndarray, rate: float) -> np.ndarray:

@@ -1,6 +1,7 @@
 """All the motion that a data set can draw on, by action and split."""
 
 import re
+from collections import defaultdict
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from omniflow.config.base import fold, suggest
-from omniflow.config.generate import Config
+from omniflow.config.generate import NAMED_MOTION, Config
 from omniflow.config.mocap import MocapSettings
 from omniflow.conventions import ACTIONS, Split
 from omniflow.errors import InputError
@@ -36,7 +37,7 @@ class MotionLibrary:
         kinds = [fold(source) for source in config.motion]
         self._builtin = "builtin" in kinds
         asked = None if config.actions is None else [action_name(action) for action in config.actions]
-        paths = [Path(source).expanduser() for source in config.motion if fold(source) not in ("builtin", "cmu")]
+        paths = [Path(source).expanduser() for source in config.motion if fold(source) not in NAMED_MOTION]
         takes = find_takes(paths, config.mocap, _fetched(config.mocap, asked) if "cmu" in kinds else ())
 
         held = {take.action for take in takes} | set(ACTIONS if self._builtin else ())
@@ -50,6 +51,9 @@ class MotionLibrary:
             )
         self.files = tuple(dict.fromkeys(take.path for take in self._takes))
         self.labels = tuple((take.action, take.performer, take.split) for take in self._takes)
+        self._by_action: dict[str, list[Take]] = defaultdict(list)
+        for take in self._takes:
+            self._by_action[take.action].append(take)
         if check:
             for path in self.files:
                 self._recording(path)
@@ -61,7 +65,7 @@ class MotionLibrary:
         self, action: str, split: Split, rng: np.random.Generator, frames: int, fps: float, exact: bool = False
     ) -> Performance:
         """Unless `exact`, a short take gives fewer `frames`, and down_and_get_up may give more."""
-        if action not in self.actions(split):
+        if action not in self._actions or not (self._choices(action, split) or self._can_fill(action)):
             raise InputError(f"the motion sources have no take of '{action}' for the {split} split")
         choices = self._choices(action, split)
         chose_builtin = self._builtin and action in read_actions() and rng.random() < 0.5
@@ -80,11 +84,11 @@ class MotionLibrary:
 
     def _choices(self, action: str, split: Split) -> list[Take]:
         """A right turn, mirrored, is a left turn."""
-        names = {action, _mirror_image(action)} if self._settings.mirrored > 0 else {action}
-        return [take for take in self._takes if take.action in names and take.split == split]
+        names = dict.fromkeys([action, _mirror_image(action)] if self._settings.mirrored > 0 else [action])
+        return [take for name in names for take in self._by_action[name] if take.split == split]
 
     def _can_fill(self, action: str) -> bool:
-        takes = [take for take in self._takes if take.action == action]
+        takes = self._by_action[action] or self._by_action[_mirror_image(action)]
         return action in read_actions() and (self._builtin or not takes or any(take.fills for take in takes))
 
     def _span(self, take: Take) -> Span:

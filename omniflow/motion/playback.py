@@ -9,7 +9,7 @@ import numpy as np
 from omniflow.config.mocap import MocapSettings
 from omniflow.motion.bvh import read_bvh
 from omniflow.motion.capture import Capture
-from omniflow.motion.catalogue import Span, read_trials, trial_name
+from omniflow.motion.catalogue import LABELLED_HZ, Span, read_trials, relative_of, trial_name
 from omniflow.motion.moments import MARGIN, find_keys, find_rest
 from omniflow.motion.performance import SUPPORTS, substeps
 from omniflow.motion.poses import Poses
@@ -31,7 +31,8 @@ class Recording:
         bvh = read_bvh(path)
         trial = read_trials().get(trial_name(stem(path)) or "")
         if trial is None:
-            return cls(Capture(bvh, settings.joints, settings.up_axis), bvh.fps)
+            relative = relative_of(stem(path)) if bvh.fps == LABELLED_HZ else None
+            return cls(Capture(bvh, settings.joints, settings.up_axis), relative.capture_hz if relative else bvh.fps)
         fps = trial.true_fps(bvh)
         return cls(Capture(bvh, {}), fps)
 
@@ -63,8 +64,8 @@ class Recording:
             start, end = max(start, keys[0] - MARGIN), min(end, keys[-1] + MARGIN)
         if rest and len(keys) == 2:
             rest = (max(rest[0], keys[0]), min(rest[1], keys[1]))
-        if rest:  # a stay that runs to an end of the file includes that end
-            rest = (rest[0] - (run == slice(0, run.stop)), rest[1] + (run == slice(run.start, len(times))))
+        if run:  # a stay that runs to an end of the file includes that end
+            rest = (rest[0] - (run.start == 0), rest[1] + (run.stop == len(times)))
         return Span(stem(take.path), take.action, start, end, keys, rest, self.extent, take.performer, take.split)
 
     def play(self, span: Span, window: Window, fps: float) -> Poses:

@@ -1,14 +1,16 @@
 """Put a performance on a body: the source's limb directions, planted feet, and the skin on the floor."""
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from omniflow.motion import footing
 from omniflow.motion.performance import Performance, substeps
-from omniflow.motion.poses import ARMS, CHEST, FLEX, HEAD, LEG, LEGS, Poses
+from omniflow.motion.poses import ARMS, CHEST, FLEX, HEAD, LEG, LEGS, PELVIS, Poses
 from omniflow.motion.rig import FACING, SIDES, TRUNK_BONES, Hull, Rig
 from omniflow.motion.rotations import (
     Z,
     about,
+    across,
     bend,
     bridged,
     dot,
@@ -36,12 +38,22 @@ def retarget(performance: Performance, rig: Rig, surface_points: np.ndarray, sur
     body.place_pelvis()
     body.plant_feet()
     body.place_hands()
+    body.turn_elbows_out()
     body.lift_knees_and_elbows()
     body.touch_floor()
     transforms = np.tile(np.eye(4), (*body.turns.shape[:2], 1, 1))
     transforms[..., :3, :3] = body.turns
     transforms[..., :3, 3] = body.positions - rotate(body.turns, rig.rest)
     return transforms[::step]
+
+
+def _without_hyperextension(limbs: np.ndarray) -> np.ndarray:
+    """A knee or elbow that bends backward becomes straight, where IK would turn it into one that bends forward."""
+    limbs = limbs.copy()
+    upper, lower, hinges = limbs[:, :, 0, :, 2], limbs[:, :, 1, :, 2], limbs[:, :, 0, :, 1]
+    backward = (dot(np.cross(upper, lower), hinges) * FLEX < 0) & (dot(upper, lower) > 0.8)
+    limbs[backward, :2] = frame(upper + lower, hinges)[backward, None]
+    return limbs
 
 
 class _Body:
@@ -51,9 +63,11 @@ class _Body:
         self.source, self.rate, self.rig, self.hull = source, rate, rig, hull
         self.scale = rig.limb_lengths[LEGS].sum() / 2 / LEG
         self.planted, self.supported = source.planted > 0.5, source.supported > 0.5
-        self.limbs = source.limbs.copy()
-        self.limbs[:, LEGS, 2] = footing.settled(self.limbs[:, LEGS, 2], self.planted, source.still > 0.5, rate)
+        self.limbs = _without_hyperextension(source.limbs)
+        self.limbs[:, LEGS, 2] = footing.settled(self.limbs[:, LEGS, 2], source.still > 0.5, rate)
         self.rolls = footing.rolling(self.limbs[:, LEGS, 2], rig.balls)
+        near_floor = np.maximum(ramp(source.joints[:, LEGS, 3, 2], 0.09, 0.03), source.still)
+        self.toe_bends = footing.toe_bends(self.limbs[:, LEGS, 2], near_floor, rate)
         self.pelvis = source.spine[:, 0] * self.scale
         self.turns = np.zeros((len(source), len(rig.names), 3, 3))
         self._turn_trunk()
@@ -69,12 +83,16 @@ class _Body:
         on_feet = (self.limb_lows[:, LEGS, 2] * self.planted).sum(axis=1) / np.maximum(feet, 1)
         core = np.minimum(self.trunk_low, self.limb_lows[:, LEGS, :2].min(axis=(1, 2)))
         on_anything = np.minimum(core, self.limb_lows[:, LEGS, 2].min(axis=1)) - self.source.flight * self.scale
-        gap = mix(np.where(feet > 0, np.minimum(on_feet, core), on_anything), self.trunk_low, self.source.lying)
+        on_side = ramp(np.abs(self.source.trunk[:, PELVIS, 2, 1]), 0.5, 0.8)  # then a hip is lain on
+        on_trunk = mix(self.trunk_low, np.minimum(self.trunk_low, self.limb_lows[:, LEGS, 0].min(axis=1)), on_side)
+        gap = mix(np.where(feet > 0, np.minimum(on_feet, core), on_anything), on_trunk, self.source.lying)
         gap = bridged(gap, ~self.supported | (feet > 0))
         for run in runs(self.supported):
             gap[run] = np.median(gap[run])
         gap = np.minimum(smooth(gap, 0.05 * self.rate), self.trunk_low)
         self.pelvis = np.c_[path, self.pelvis[:, 2] - gap]
+        for run in runs(self.supported):  # the source's seat may have been soft
+            self.pelvis[run, 2] = self.pelvis[run, 2].clip(np.median(self.pelvis[run, 2]) - 0.01)
         self._pose()
 
     def plant_feet(self) -> None:
@@ -86,7 +104,9 @@ class _Body:
         targets[..., 2] -= soles * ramp(soles, 0.3, 0.18) * slow * (self.source.lying * ~self.supported)[:, None]
         sink = footing.crouch(hips, targets, self.rig.limb_lengths[LEGS].sum(axis=1), self.planted, self.rate)
         self.pelvis[:, 2] -= sink
-        self._reach(LEGS, hips - sink[:, None, None] * Z, targets)
+        hips = hips - sink[:, None, None] * Z
+        knees = np.arccos(dot(self.limbs[:, LEGS, 0, :, 2], self.limbs[:, LEGS, 1, :, 2]).clip(-1, 1))
+        self._reach(LEGS, hips, footing.unsnapped(hips, targets, knees, self.rig.limb_lengths[LEGS], self.rate))
 
     def place_hands(self) -> None:
         """Hands stay out of the floor, and on it where the source leans on them."""
@@ -95,10 +115,29 @@ class _Body:
         targets = self.joints[:, ARMS, 2] - np.minimum(lows, lows.clip(None, 0.1) * leaning)[..., None] * Z
         self._reach(ARMS, self.joints[:, ARMS, 0], targets)
 
+    def turn_elbows_out(self) -> None:
+        """An elbow that points into the floor goes round the line from shoulder to wrist, away from the body."""
+        depths = -self.limb_lows[:, ARMS, 1]
+        if depths.max() < footing.SLACK:
+            return
+        shoulders, elbows, wrists = np.moveaxis(self.joints[:, ARMS, :3], 2, 0)
+        line = unit(wrists - shoulders)
+        point, down = across(elbows - shoulders, line), unit(across(-Z, line))
+        aside = np.cross(line, down)
+        outward = np.sign(dot(aside, unit(point) + unit(shoulders - shoulders[:, ::-1])))
+        angles, radii = np.arctan2(dot(point, aside), dot(point, down)), -length(point) * down[..., 2]
+        wanted = outward * np.arccos((np.cos(angles) - depths / np.maximum(radii, 0.01)).clip(0, 1))
+        turns = (wanted - angles) * ramp(depths, 0, 0.01) * ramp(radii, 0.03, 0.08) * (np.cos(angles) > 0)
+        swivels = Rotation.from_rotvec((line * turns[..., None]).reshape(-1, 3)).as_matrix()
+        self.limbs[:, ARMS, :2] = swivels.reshape(-1, 2, 1, 3, 3) @ self.limbs[:, ARMS, :2]
+        self._pose()
+
     def lift_knees_and_elbows(self) -> None:
         """Where the trunk lies on the floor, swing upper bones up until their limbs are out of it."""
-        for _ in range(2):
-            depths = (-np.minimum(self.limb_lows[..., 1], self.limb_lows[..., 2] + 0.003) - 0.002).clip(0)
+        for _ in range(3):
+            lows = self.limb_lows.copy()
+            lows[:, ARMS, 0] = np.inf  # shoulders stay where they are
+            depths = (-lows.min(axis=2) - footing.SLACK / 2).clip(0)
             if depths.max() < 0.002:
                 return
             bones = -self.limbs[:, :, 0, :, 2]
@@ -110,7 +149,9 @@ class _Body:
     def touch_floor(self) -> None:
         lowest = np.minimum(self.trunk_low, self.limb_lows.min(axis=(1, 2)))
         free = self.supported | (self.source.flight > 0)
-        self.positions[..., 2] -= np.where(free, lowest.clip(None, 0), lowest)[:, None]
+        self.positions[..., 2] -= (lowest - lowest.clip(-footing.SLACK / 2, np.where(free, np.inf, footing.SLACK)))[
+            :, None
+        ]
 
     def _reach(self, which: slice, roots: np.ndarray, targets: np.ndarray) -> None:
         limbs, lengths = self.limbs[:, which], self.rig.limb_lengths[which]
@@ -147,11 +188,7 @@ class _Body:
         for side, wrist in zip(SIDES, rig.limb_bones[ARMS, 2], strict=True):
             fingers = rig.bones(f"{side}FingerBase", f"{side}HandFinger1", f"{side[0]}Thumb")
             self.turns[:, fingers] = self.turns[:, [wrist]]
-        # Toes stay flat on the floor as the heel rises.
-        feet = limbs[:, LEGS, 2]
-        pitch = footing.pitch(feet)
-        near = np.maximum(ramp(self.source.joints[:, LEGS, 3, 2], 0.09, 0.03), self.source.still)
-        toes = feet @ about(1, -pitch.clip(0, 0.9) * ramp(pitch, 2.2, 1.6) * near)
+        toes = limbs[:, LEGS, 2] @ about(1, -self.toe_bends)
         self.turns[:, rig.limb_bones[LEGS, 3]] = toes @ inverse(rig.limb_frames[LEGS, 2])
 
         self.positions = rig.positions(self.turns) + self.pelvis[:, None]

@@ -73,11 +73,14 @@ class Hull:
         for bone, parent in enumerate(rig.parents):
             if parent >= 0 and not part_of_bone[bone]:
                 part_of_bone[bone] = part_of_bone[parent]
-        owners = weights.argmax(axis=1)
+        # Skin that two bones share bulges where they bend, so it gets points of its own.
+        owners, rest = weights.argmax(axis=1), weights.copy()
+        rest[np.arange(len(rest)), owners] = 0
+        patches = owners + len(rig.names) * (1 + rest.argmax(axis=1)) * (rest.max(axis=1) > 0.25)
         groups: list[list[int]] = [[] for _ in range(13)]
-        for bone in np.unique(owners):
-            own = np.flatnonzero(owners == bone)
-            groups[part_of_bone[bone]] += list(own[np.unique((_DIRECTIONS @ points[own].T).argmax(axis=1))])
+        for patch in np.unique(patches):
+            own = np.flatnonzero(patches == patch)
+            groups[part_of_bone[owners[own[0]]]] += list(own[np.unique((_DIRECTIONS @ points[own].T).argmax(axis=1))])
         self._rest = rig.rest
         self._bare = np.array([not group for group in groups])
         self._starts = np.cumsum([0] + [max(len(group), 1) for group in groups[:-1]])

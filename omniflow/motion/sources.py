@@ -1,7 +1,8 @@
 """From the paths that a user gives to labelled takes, each with a performer and a split."""
 
 import hashlib
-from collections import defaultdict
+import os
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
@@ -13,7 +14,7 @@ from omniflow.conventions import Split
 from omniflow.errors import InputError
 from omniflow.motion.builtin.script import read_actions
 from omniflow.motion.bvh import SUFFIX, read_bvh
-from omniflow.motion.catalogue import Span, is_wanted, performer_of, read_trials, trial_name
+from omniflow.motion.catalogue import Span, is_wanted, performer_of, read_trials, relative_of, trial_name
 from omniflow.seeding import stream
 
 USER_SPLITS: tuple[Split, ...] = ("train",) * 14 + ("val",) * 3 + ("test",) * 3
@@ -67,13 +68,11 @@ def _files(path: Path) -> list[Path]:
         return [path]
     if not path.is_dir():
         raise InputError(f"{path}: no such file or folder; motion is 'builtin', 'cmu', a BVH file or a folder of them")
-    files = [
-        file
-        for file in path.rglob("*")
-        if SUFFIX.search(file.name)
-        and file.is_file()
-        and not any(part[0] == "." for part in file.relative_to(path).parts)
-    ]
+    files, seen = [], set()
+    for folder, folders, names in os.walk(path, followlinks=True):
+        seen.add(Path(folder).resolve())  # links may lead in a circle
+        folders[:] = sorted(name for name in folders if name[0] != "." and Path(folder, name).resolve() not in seen)
+        files += [Path(folder, name) for name in names if name[0] != "." and SUFFIX.search(name)]
     if not files:
         raise InputError(f"{path}: holds no .bvh or .bvh.gz file")
     return sorted(files, key=lambda file: (len(file.parts), file.parts))
@@ -90,34 +89,20 @@ def _catalogued(file: Path, name: str, settings: MocapSettings, fills: bool) -> 
 def _user_takes(actions: dict[Path, str], settings: MocapSettings) -> list[Take]:
     """A performer's split follows from its name in the config or its file's bytes, never from the seed."""
     spellings: dict[str, str] = {}
-    takes: list[Take] = []
-    performer_by_digest: dict[str, str] = {}
-    seen: set[tuple[str, str]] = set()
+    takes: dict[tuple[str, str], Take] = {}
+    performers: dict[str, tuple[str, Split]] = {}  # by digest, so that copies of a file stay together
+    names = Counter((fold(action), stem(file)) for file, action in actions.items())
     named = {file: _named_performer(file, settings) for file in actions}
     for file in sorted(actions, key=lambda file: (not named[file], file.parts[-2:])):
         action = spellings.setdefault(fold(actions[file]), action_name(actions[file]))
         digest = _digest(file)
-        name = named[file] or f"{action}/{stem(file)}"
-        if not named[file] and name in performer_by_digest.values():
-            name += f"-{digest[:6]}"
+        name = named[file] or f"{action}/{stem(file)}" + f"-{digest[:6]}" * (names[fold(actions[file]), stem(file)] > 1)
         split = USER_SPLITS[stream(0, "performer", named[file] or digest).integers(len(USER_SPLITS))]
-        performer = performer_by_digest.setdefault(digest, name)  # copies of a file stay together
-        split = next((take.split for take in takes if take.performer == performer), split)
-        if (digest, action) not in seen:
-            seen.add((digest, action))
-            takes.append(Take(file, action, performer, split, None, True))
-    return _with_training_takes([_as_cmu_performer(take) if not named[take.path] else take for take in takes], settings)
-
-
-def _as_cmu_performer(take: Take) -> Take:
-    """An unlabelled CMU trial that a user has sorted into an action is still done by a person with a fixed split."""
-    name = trial_name(stem(take.path))
-    subject = str(int(name.split("_")[0])) if name else ""
-    group = next((trial.group for trial in read_trials().values() if subject in trial.group.split("+")), None)
-    if group is None:
-        return take
-    performer, split = performer_of(group)
-    return replace(take, performer=performer, split=split)
+        # A CMU trial that the user has labelled is still done by a person with a fixed split.
+        relative = None if named[file] else relative_of(stem(file))
+        performer = performers.setdefault(digest, performer_of(relative.group) if relative else (name, split))
+        takes.setdefault((digest, action), Take(file, action, *performer, None, True))
+    return _with_training_takes(list(takes.values()), settings)
 
 
 def _with_training_takes(takes: list[Take], settings: MocapSettings) -> list[Take]:

@@ -14,26 +14,30 @@
 #   hand    the wrist, from the shoulder        reach   the wrist, in the room
 #   palm    the way it faces; 0 lets the hand follow the forearm
 # `gait` walks the keys along a path; a pair there is a range to draw from. `repeats` cycles the keys, varied anew.
+# `size` is the range of a factor on how far the trunk and reaching hands move from the first key.
 
 poses:
   stand: {at: [0.02, 0, 0.908], hips: [1], spine: [1], head: [3], foot: [0, 0.11, 0, 0, 7], loose: 0, knee: 0, hand: [0.04, 0.07, -0.488], palm: 0, elbow: 12, seated: 0}
   sit: {at: [-0.4, 0, 0.55], hips: [-8], spine: [12], head: [0], foot: [0, 0.13, 0, 0, 8], reach: [-0.17, 0.17, 0.66], palm: [0, 0, -1], elbow: 20, seated: 1}
-  prone: {at: [0.88, 0, 0.12], hips: [89], spine: [-4], head: [-8, 0, 55], foot: [0.05, 0.13, 0.02], loose: 1, reach: [1.42, 0.37, 0.04], palm: [0, 0, -1], elbow: 55}
+  prone: {at: [0.88, 0, 0.12], hips: [89], spine: [0], head: [0, 0, 55], foot: [0.03, 0.13, 0.03], loose: 1, reach: [1.46, 0.38, 0.04], palm: [0, 0, -1], elbow: 65}
 
 actions:
   brooming:  # the broom runs from the right wrist through the left one to the floor
     - repeats: true
+      size: [0.7, 1.08]
       keys:
-        - {t: 0.55, pose: stand, at: [0.03, -0.03, 0.88], hips: [14, 0, -12], spine: [16, 0, -12], head: [18, 0, 5], l_foot: [0.14, 0.16, 0, 0, 5], r_foot: [-0.08, -0.17, 0, 0, -25], l_reach: [0.4, -0.17, 0.92], r_reach: [0.23, -0.14, 1.21], l_elbow: 15, r_elbow: 45}
-        - {t: 0.45, at: [0.05, 0.04, 0.875], hips: [16, 0, 0], spine: [18, 0, 6], head: [18, 0, 6], l_reach: [0.46, 0.1, 0.92], r_reach: [0.29, -0.07, 1.17]}
-        - {t: 0.55, at: [0.04, -0.02, 0.878], hips: [15, 0, -10], spine: [18, 0, -10], head: [16, 0, 2], l_reach: [0.44, -0.14, 0.93], r_reach: [0.25, -0.13, 1.21]}
-        - {t: 0.5, at: [0.05, 0.05, 0.875], hips: [16, 0, 3], spine: [18, 0, 8], head: [18, 0, 8], l_reach: [0.45, 0.14, 0.93], r_reach: [0.29, -0.05, 1.16]}
+        - {t: 0.55, pose: stand, at: [0.03, -0.03, 0.88], hips: [14, 0, -12], spine: [16, 0, -12], head: [18, 0, 5], l_foot: [0.14, 0.16, 0, 0, 5], r_foot: [-0.08, -0.17, 0, 0, -25], l_reach: [0.39, -0.17, 0.88], r_reach: [0.24, -0.17, 1.12], l_elbow: 15, r_elbow: 45}
+        - {t: 0.45, at: [0.05, 0.04, 0.875], hips: [16, 0, 0], spine: [18, 0, 6], head: [18, 0, 6], l_reach: [0.44, 0.07, 0.86], r_reach: [0.3, -0.1, 1.08]}
+        - {t: 0.55, at: [0.04, -0.02, 0.878], hips: [15, 0, -10], spine: [18, 0, -10], head: [16, 0, 2], l_reach: [0.42, -0.15, 0.87], r_reach: [0.26, -0.16, 1.11]}
+        - {t: 0.5, at: [0.05, 0.05, 0.875], hips: [16, 0, 3], spine: [18, 0, 8], head: [18, 0, 8], l_reach: [0.43, 0.11, 0.86], r_reach: [0.3, -0.08, 1.07]}
     - repeats: true  # pushed forward and drawn back
+      size: [0.7, 1.08]
       keys:
         - {t: 0.6, pose: stand, at: [0, 0, 0.88], hips: [10, 0, -25], spine: [14, 0, -8], head: [20, 0, 25], l_foot: [0.22, 0.13, 0, 0, 0], r_foot: [-0.14, -0.15, 0, 0, -35], l_reach: [0.28, -0.14, 0.94], r_reach: [0.02, -0.27, 1.15], l_elbow: 15, r_elbow: 30}
         - {t: 0.5, at: [0.09, 0.01, 0.868], hips: [19, 0, -17], spine: [18, 0, -4], head: [12, 0, 17], l_reach: [0.58, -0.06, 0.9], r_reach: [0.32, -0.18, 1.1]}
   cleaning_windows:  # the right hand keeps to the plane x = 0.42
     - repeats: true  # circles
+      size: [0.7, 1.08]
       keys:
         - {t: 0.26, pose: stand, l_foot: [0.02, 0.14, 0, 0, 8], r_foot: [-0.03, -0.14, 0, 0, -10], at: [0.02, -0.02, 0.903], spine: [2, -3, 6], head: [-8, 0, -10], r_reach: [0.42, -0.14, 1.66], r_palm: [1, 0, 0], r_elbow: 25}
         - {t: 0.26, at: [0.02, -0.03, 0.903], spine: [3, 1, 0], r_reach: [0.42, -0.32, 1.5]}
@@ -44,6 +48,7 @@ actions:
         - {t: 0.26, at: [0.02, 0.01, 0.897], spine: [7, 2, 6], head: [6, 0, -8], r_reach: [0.42, -0.08, 1.24]}
         - {t: 0.3, at: [0.02, 0.02, 0.902], spine: [3, -2, 12], head: [0, 0, -8], r_reach: [0.42, 0.08, 1.44]}
     - repeats: true  # from side to side, downward and up again
+      size: [0.7, 1.08]
       keys:
         - {t: 0.45, pose: stand, foot: [0, 0.16, 0, 0, 10], at: [0.02, -0.04, 0.9], spine: [1, 0, -2], head: [-10, 0, -14], r_reach: [0.42, -0.36, 1.62], r_palm: [1, 0, 0], r_elbow: 30, l_hand: [0.1, 0.06, -0.45]}
         - {t: 0.42, at: [0.02, 0.04, 0.9], spine: [2, -5, 16], head: [-6, 0, -6], r_reach: [0.42, 0.12, 1.56]}
@@ -57,10 +62,12 @@ actions:
         - {t: 0.35, at: [0.1, -0.01, 0.87], hips: [10], spine: [8], head: [14], l_foot: [0.42, 0.13, 0, 0, 5], r_foot: [0, -0.11, 0, 12, -4]}
         - {t: 0.5, at: [0.3, 0, 0.5], hips: [35], spine: [22], head: [0], r_foot: [-0.14, -0.11, 0, 72, 0], hand: [0.15, 0.06, -0.46], is: key slide}
         - {t: 0.35, at: [0.33, 0, 0.47], hips: [72], spine: [22], head: [-25], reach: [0.88, 0.26, 0.04], palm: [0, 0, -1]}
-        - {t: 0.35, at: [0.38, 0, 0.45], hips: [78], spine: [6], l_foot: [-0.14, 0.11, 0, 72, 0]}
-        - {t: 0.5, at: [0.72, 0, 0.12], hips: [88], spine: [-12], head: [-25, 0, 15], foot: [-0.3, 0.11, 0, 100, 0], reach: [1.05, 0.29, 0.04], elbow: 25, is: slide}
-        - {t: 0.35, spine: [-5], head: [-14, 0, 35], is: hold}
-        - {t: 0.55, at: [0.38, 0, 0.45], hips: [80], spine: [6], head: [-20], foot: [-0.14, 0.11, 0, 72, 0], reach: [0.92, 0.27, 0.04], elbow: 12, is: slide}
+        - {t: 0.4, at: [0.42, 0, 0.48], hips: [80], spine: [6], l_foot: [-0.14, 0.11, 0, 72, 0]}
+        - {t: 0.35, at: [0.75, 0, 0.33], hips: [76], spine: [0], reach: [1.12, 0.29, 0.04]}
+        - {t: 0.35, at: [0.85, 0, 0.12], hips: [88], spine: [-10], head: [-22, 0, 15], foot: [-0.19, 0.11, 0, 88, 0], elbow: 25, is: slide}
+        - {t: 0.4, spine: [-3], head: [-8, 0, 35], is: hold}
+        - {t: 0.35, at: [0.75, 0, 0.33], hips: [74], spine: [-4], head: [-15], foot: [-0.14, 0.11, 0, 72, 0], elbow: 12, is: slide}
+        - {t: 0.4, at: [0.42, 0, 0.48], hips: [80], spine: [6], head: [-20], reach: [0.92, 0.27, 0.04]}
         - {t: 0.4, at: [0.3, 0, 0.49], hips: [66], spine: [24], l_foot: [0.42, 0.13, 0, 0, 5], l_reach: [0.62, 0.16, 0.55], r_reach: [0.86, -0.26, 0.1]}
         - {t: 0.45, at: [0.3, 0.04, 0.7], hips: [40], spine: [18], head: [-10], r_foot: [-0.14, -0.11, 0, 55, 0], r_hand: [0.05, -0.06, -0.48], r_palm: 0, is: key}
         - {t: 0.55, pose: stand, at: [0.43, 0, 0.906], l_foot: [0.42, 0.13, 0, 0, 5], r_foot: [0.4, -0.11, 0, 0, -7]}
@@ -78,7 +85,7 @@ actions:
         - {t: 0.55, at: [-0.06, 0, 0.42], hips: [58], spine: [30], head: [-25], foot: [0, 0.11, 0, 25, 7], knee: 15, reach: [0.5, 0.26, 0.05], palm: [0, 0, -1], is: key}
         - {t: 0.28, at: [-0.04, 0, 0.46], hips: [72], spine: [14], r_foot: [-0.78, -0.11, 0, 62, 0], knee: 5}
         - {t: 0.26, at: [0.1, 0, 0.4], hips: [74], spine: [2], l_foot: [-0.78, 0.11, 0, 62, 0]}
-        - {t: 0.35, at: [0.19, 0, 0.12], hips: [88], spine: [-8], foot: [-0.78, 0.11, 0, 78, 0], elbow: 25}
+        - {t: 0.35, at: [0.225, 0, 0.12], hips: [88], spine: [-8], foot: [-0.78, 0.11, 0, 78, 0], elbow: 25}
         - {t: 0.15, head: [-20, 0, 10], is: hold}
         - {t: 0.4, at: [0.07, 0, 0.42], hips: [76], spine: [6], head: [-20], foot: [-0.78, 0.11, 0, 62, 0], elbow: 12}
         - {t: 0.28, at: [-0.05, 0, 0.48], hips: [72], spine: [18], l_foot: [0, 0.11, 0, 20, 7], knee: 12}
@@ -104,18 +111,18 @@ actions:
         - {t: 0.28, at: [0.32, 0, 0.87], hips: [23], spine: [6], head: [-8], l_foot: [0, 0.11, 0, 20, 5], r_foot: [0.06, -0.12, 0.05, 35, -5], hand: [0.26, 0.14, -0.3], elbow: 25}
         - {t: 0.22, at: [0.66, 0, 0.69], hips: [50], spine: [4], head: [-25], l_foot: [0, 0.11, 0, 48, 3], r_foot: [-0.04, -0.13, 0.08, 62, 0], hand: [0.32, 0.14, -0.33], palm: [0.4, 0, -0.7], elbow: 35}
         - {t: 0.21, pose: prone, at: [0.98, 0, 0.12], head: [-28, 0, 15], spine: [-10], l_foot: [0.15, 0.13, 0.08], r_foot: [0.17, -0.14, 0.16], reach: [1.52, 0.37, 0.04], is: key impact slide}
-        - {t: 0.12, at: [1, 0, 0.135], spine: [-3], head: [-10, 0, 35], r_foot: [0.25, -0.15, 0.28], l_foot: [0.18, 0.13, 0.14]}
-        - {t: 0.25, at: [1, 0, 0.12], head: [-8, 0, 55], foot: [0.165, 0.14, 0.02]}
-        - {t: 0.5, head: [-10, 0, 62], l_reach: [1.56, 0.38, 0.04]}
+        - {t: 0.12, at: [1, 0, 0.135], spine: [0], head: [-4, 0, 35], elbow: 75, r_foot: [0.25, -0.15, 0.28], l_foot: [0.18, 0.13, 0.14]}
+        - {t: 0.25, at: [1, 0, 0.12], head: [2, 0, 60], reach: [1.62, 0.39, 0.04], foot: [0.15, 0.14, 0.03]}
+        - {t: 0.5, head: [3, 0, 68], l_reach: [1.7, 0.4, 0.04]}
     - keys:  # stumbles a step, lands on the knees, and pitches forward
         - {pose: stand}
         - {t: 0.3, at: [0.12, 0, 0.895], hips: [9], head: [10], r_foot: [0, -0.11, 0, 10, -5]}
         - {t: 0.26, at: [0.38, 0.02, 0.8], hips: [26], spine: [12], head: [-10], l_foot: [0.3, 0.13, 0, 15, 3], r_foot: [0, -0.11, 0, 45, -3], l_hand: [0.1, 0.22, -0.38], r_hand: [0.3, -0.14, -0.28], elbow: 25}
-        - {t: 0.27, at: [0.86, 0.02, 0.44], hips: [50], spine: [10], head: [-25], l_foot: [0.3, 0.13, 0, 80, 0], r_foot: [0.22, -0.13, 0, 85, 0], hand: [0.3, 0.14, -0.36], palm: [0.3, 0, -0.8], is: impact slide}
-        - {t: 0.22, pose: prone, at: [1.14, 0.02, 0.12], spine: [-10], head: [-25, 0, -15], l_foot: [0.38, 0.16, 0.16], r_foot: [0.32, -0.13, 0.06], l_reach: [1.6, 0.4, 0.04], r_reach: [1.85, -0.3, 0.04], is: key impact slide}
-        - {t: 0.14, at: [1.17, 0.02, 0.13], spine: [-3], head: [-10, 0, -40], l_foot: [0.44, 0.18, 0.26]}
-        - {t: 0.28, at: [1.17, 0.02, 0.12], head: [-12, 0, -55], l_foot: [0.38, 0.22, 0.02], r_foot: [0.335, -0.13, 0.02], l_knee: -35, r_reach: [1.95, -0.3, 0.04]}
-        - {t: 0.5, head: [-10, 0, -62]}
+        - {t: 0.27, at: [0.88, 0.02, 0.46], hips: [52], spine: [10], head: [-25], l_foot: [0.24, 0.13, 0, 80, 0], r_foot: [0.16, -0.13, 0, 85, 0], hand: [0.3, 0.14, -0.36], palm: [0.3, 0, -0.8], is: impact slide}
+        - {t: 0.24, pose: prone, at: [1.14, 0.02, 0.12], spine: [-10], head: [-25, 0, -15], l_foot: [0.38, 0.16, 0.16], r_foot: [0.32, -0.13, 0.06], l_reach: [1.6, 0.4, 0.04], r_reach: [1.85, -0.3, 0.04], is: key impact slide}
+        - {t: 0.14, at: [1.17, 0.02, 0.13], spine: [0], head: [-4, 0, -40], l_foot: [0.44, 0.18, 0.26]}
+        - {t: 0.28, at: [1.17, 0.02, 0.12], head: [2, 0, -60], l_reach: [1.74, 0.42, 0.04], l_foot: [0.37, 0.22, 0.04], r_foot: [0.32, -0.13, 0.03], l_knee: 65, r_reach: [1.95, -0.3, 0.04]}
+        - {t: 0.5, head: [3, 0, -68]}
   sit_and_stand_up:
     - keys:
         - {pose: stand, foot: [0, 0.13, 0, 0, 8]}
@@ -183,34 +190,39 @@ actions:
         - {t: 1.5, head: [6], is: hold}
   turn_right: *turn  # mirrored when it is played
   upbend_from_knees:
-    - keys:
+    - size: [0.84, 1.06]
+      keys:
         - {pose: stand, foot: [0, 0.15, 0, 0, 14]}
         - {t: 0.85, at: [-0.16, 0, 0.4], hips: [24], spine: [20], head: [2], foot: [0, 0.15, 0, 10, 14], knee: 12, hand: [0.2, -0.04, -0.45]}
         - {t: 0.25, at: [-0.16, 0, 0.385], spine: [23], hand: [0.17, -0.05, -0.465], is: key hold}
         - {t: 0.5, at: [-0.15, 0, 0.68], hips: [24], spine: [10], head: [-6], foot: [0, 0.15, 0, 0, 14], knee: 6, hand: [0.14, 0.02, -0.46]}
         - {t: 0.5, pose: stand, foot: [0, 0.15, 0, 0, 14]}
-    - keys:  # one foot ahead, one hand to the floor
+    - size: [0.84, 1.06]
+      keys:  # one foot ahead, one hand to the floor
         - {pose: stand, l_foot: [0.12, 0.13, 0, 0, 8], r_foot: [-0.1, -0.12, 0, 0, -10], at: [0.03, 0, 0.9]}
         - {t: 0.85, at: [-0.1, 0, 0.4], hips: [26], spine: [24, 6], head: [4], r_foot: [-0.1, -0.12, 0, 42, -10], knee: 8, l_reach: [0.24, 0.17, 0.56], l_palm: [0, 0, -0.8], l_elbow: 40, r_hand: [0.14, -0.04, -0.475]}
         - {t: 0.25, at: [-0.1, 0, 0.385], spine: [28, 8], is: key hold}
         - {t: 0.5, at: [-0.08, 0.01, 0.68], hips: [24], spine: [12, 2], head: [-4], r_foot: [-0.1, -0.12, 0, 14, -10], l_reach: [0.13, 0.18, 0.7], r_hand: [0.12, -0.05, -0.46]}
         - {t: 0.5, pose: stand, l_foot: [0.12, 0.13, 0, 0, 8], r_foot: [-0.1, -0.12, 0, 0, -10], at: [0.03, 0, 0.9]}
   upbend_from_waist:
-    - keys:
+    - size: [0.84, 1.06]
+      keys:
         - {pose: stand, foot: [0, 0.14, 0, 0, 8]}
         - {t: 0.9, at: [-0.14, 0, 0.885], hips: [66], spine: [38], head: [-12], hand: [0.03, -0.02, -0.495]}
         - {t: 0.25, at: [-0.15, 0, 0.88], hips: [70], spine: [42], is: key hold}
         - {t: 1.0, pose: stand, foot: [0, 0.14, 0, 0, 8]}
-    - keys:  # one hand reaches down, the other rests on a thigh
+    - size: [0.84, 1.06]
+      keys:  # one hand reaches down, the other rests on a thigh
         - {pose: stand, l_foot: [0.1, 0.13, 0, 0, 6], r_foot: [-0.06, -0.13, 0, 0, -12], at: [0.03, 0, 0.903]}
         - {t: 0.9, at: [-0.12, 0, 0.865], hips: [60], spine: [36, 0, 14], head: [-10], r_hand: [0.08, 0.03, -0.49], l_reach: [0.14, 0.19, 0.62], l_elbow: 35}
         - {t: 0.25, at: [-0.13, 0, 0.86], hips: [65], spine: [39, 0, 17], is: key hold}
         - {t: 1.0, pose: stand, l_foot: [0.1, 0.13, 0, 0, 6], r_foot: [-0.06, -0.13, 0, 0, -12], at: [0.03, 0, 0.903]}
   up_from_ground:
     - keys:  # from prone, by way of all fours and one knee
-        - {pose: prone, at: [0.72, 0, 0.12], head: [-14, 0, 35], foot: [-0.28, 0.11, 0, 96, 0], loose: 0, reach: [1.05, 0.3, 0.04], elbow: 25}
-        - {t: 0.35, at: [0.68, 0, 0.15], hips: [76], spine: [-16], head: [-15], elbow: 18}
-        - {t: 0.5, at: [0.38, 0, 0.45], hips: [80], spine: [6], head: [-20], foot: [-0.14, 0.11, 0, 72, 0], reach: [0.94, 0.28, 0.04], elbow: 12, is: slide}
+        - {pose: prone, at: [0.85, 0, 0.12], head: [-8, 0, 35], foot: [-0.19, 0.11, 0, 88, 0], loose: 0, reach: [1.14, 0.3, 0.04], elbow: 25}
+        - {t: 0.25, hips: [82], spine: [-14], head: [-15], elbow: 18}
+        - {t: 0.3, at: [0.75, 0, 0.33], hips: [74], spine: [-4], foot: [-0.14, 0.11, 0, 72, 0], is: slide}
+        - {t: 0.35, at: [0.42, 0, 0.48], hips: [80], spine: [6], head: [-20], reach: [0.94, 0.28, 0.04], elbow: 12}
         - {t: 0.5, at: [0.3, 0, 0.49], hips: [62], spine: [24], l_foot: [0.42, 0.13, 0, 0, 5], l_reach: [0.62, 0.16, 0.55], r_reach: [0.84, -0.26, 0.14], is: key}
         - {t: 0.55, at: [0.3, 0.04, 0.7], hips: [40], spine: [18], head: [-10], r_foot: [-0.14, -0.11, 0, 55, 0], r_hand: [0.05, -0.06, -0.48], r_palm: 0}
         - {t: 0.65, pose: stand, at: [0.43, 0, 0.906], l_foot: [0.42, 0.13, 0, 0, 5], r_foot: [0.4, -0.11, 0, 0, -7]}
@@ -241,20 +253,20 @@ actions:
         - {t: 0.4, at: [0.02, -0.09, 0.895], hips: [2, 5], spine: [3, 4], head: [6, 5]}
         - {t: 0.28, at: [0, -0.28, 0.8], hips: [6, 20], spine: [6, -2], head: [4, -8], l_foot: [0.03, 0.1, 0.1, 15, 7], l_hand: [0.12, 0.32, -0.2], r_hand: [0.1, -0.28, -0.36], elbow: 25}
         - {t: 0.18, at: [-0.03, -0.5, 0.56], hips: [6, 42], spine: [10, -8], head: [4, -16], l_foot: [0.08, 0.12, 0.24], loose: 0.6, l_hand: [0.25, 0.2, 0], r_hand: [0.18, -0.3, -0.34], r_palm: [0, 0, -0.7]}
-        - {t: 0.16, at: [-0.06, -0.7, 0.17], hips: [0, 72], spine: [14, -10], l_foot: [0.12, 0.02, 0.3], r_foot: [0.02, 0.02, 0], loose: 1, r_reach: [0.3, -1.32, 0.05], is: key impact slide}
-        - {t: 0.18, at: [-0.06, -0.72, 0.175], hips: [0, 88], spine: [16, 0], head: [8, 14], l_foot: [0.14, 0, 0.34], r_foot: [0.02, 0, 0.06], l_hand: [0.34, -0.05, -0.1], r_reach: [0.38, -1.42, 0.04]}
-        - {t: 0.35, at: [-0.06, -0.72, 0.165], hips: [0, 87, 0, -8], head: [10, 24], l_foot: [0.16, -0.04, 0.03], r_foot: [-0.08, 0, 0], l_hand: [0.33, 0.04, -0.3], l_palm: [0, 0, -0.8]}
-        - {t: 0.5, spine: [20, 0], head: [14, 26]}
+        - {t: 0.16, at: [-0.06, -0.7, 0.17], hips: [0, 72], spine: [14, -10], l_foot: [0.12, 0.02, 0.3], r_foot: [0.02, 0.02, 0], loose: 1, r_reach: [0.3, -1.32, 0.05], r_elbow: -50, is: key impact slide}
+        - {t: 0.18, at: [-0.06, -0.72, 0.175], hips: [0, 81], spine: [16, 0], head: [8, 20], l_foot: [0.14, 0, 0.34], r_foot: [0.02, 0, 0.06], l_hand: [0.34, -0.05, -0.1], r_reach: [0.38, -1.42, 0.04], r_elbow: -75}
+        - {t: 0.35, at: [-0.06, -0.72, 0.165], hips: [0, 80, 0, -8], head: [10, 32], l_foot: [0.16, -0.04, 0.03], r_foot: [-0.08, 0, 0], l_hand: [0.33, 0.04, -0.3], l_palm: [0, 0, -0.8]}
+        - {t: 0.5, spine: [20, 0], head: [14, 34]}
   slump:  # faints: the knees give way, and the body folds and tips over
     - keys:
         - {pose: stand}
         - {t: 0.5, at: [0.03, -0.02, 0.87], spine: [12, 3], head: [28, 8], hand: [0.02, 0.05, -0.5]}
         - {t: 0.3, at: [0.02, -0.03, 0.72], hips: [8, 3], spine: [22, 5], head: [35, 10], foot: [0, 0.11, 0, 16, 7]}
-        - {t: 0.25, at: [0.1, -0.08, 0.33], hips: [10, 10], spine: [30, 8], foot: [0, 0.11, 0, 62, 4], hand: [0.06, 0.1, -0.48], is: key impact}
-        - {t: 0.24, at: [0.08, -0.27, 0.19], hips: [10, 42], spine: [32, 10], head: [28, 16], l_foot: [0, 0.14, 0.02], r_foot: [-0.05, 0.05, 0], loose: 1, r_hand: [0.25, -0.2, -0.36], l_hand: [0.22, -0.08, -0.42], is: slide}
-        - {t: 0.22, at: [0.08, -0.33, 0.165], hips: [0, 86, 14, -8], spine: [28, 0], head: [18, 18], l_foot: [0, 0.22, 0.06], r_foot: [-0.1, 0.16, 0], r_hand: [0.42, -0.12, -0.1], l_hand: [0.3, 0.02, -0.28], is: impact}
-        - {t: 0.3, hips: [0, 87, 14, -14], head: [16, 26], l_foot: [0.02, 0.26, 0.02], l_hand: [0.32, 0.06, -0.3]}
-        - {t: 0.4, head: [18, 27]}
+        - {t: 0.25, at: [0.1, -0.08, 0.36], hips: [10, 10], spine: [30, 8], foot: [0, 0.11, 0, 62, 4], hand: [0.06, 0.1, -0.48], is: key impact}
+        - {t: 0.24, at: [0.08, -0.27, 0.19], hips: [10, 42], spine: [32, 10], head: [28, 16], l_foot: [0.06, 0.17, 0.04], r_foot: [0.04, 0.05, 0], loose: 1, r_hand: [0.25, -0.2, -0.36], l_hand: [0.22, -0.08, -0.42], is: slide}
+        - {t: 0.22, at: [0.08, -0.33, 0.165], hips: [0, 80, 14, 4], spine: [28, 0], head: [18, 24], l_foot: [0, 0.22, 0.06], r_foot: [-0.1, 0.16, 0], r_hand: [0.42, -0.12, -0.1], r_elbow: -70, l_hand: [0.3, 0.02, -0.28], is: impact}
+        - {t: 0.3, hips: [0, 80, 14, 2], head: [16, 32], l_foot: [0.02, 0.26, 0.02], l_hand: [0.32, 0.06, -0.3]}
+        - {t: 0.4, head: [18, 34]}
     - keys:  # sinks onto the seat of the trousers, and falls back
         - {pose: stand}
         - {t: 0.5, at: [0, 0.02, 0.87], spine: [12, -3], head: [28, -8], hand: [0.02, 0.05, -0.5]}
@@ -269,26 +281,27 @@ actions:
         - {t: 0.55, hips: [0, 6], spine: [22, 12], head: [28, 12], r_hand: [0.08, -0.08, -0.47], r_palm: 0}
         - {t: 0.3, at: [-0.39, -0.05, 0.55], hips: [8, 22], spine: [24, 20], head: [20, 10], l_foot: [0, 0.13, 0, 15, 8], r_hand: [0.1, -0.2, -0.44]}
         - {t: 0.22, at: [-0.3, -0.36, 0.47], hips: [10, 48], spine: [20, 8], head: [8, -10], l_foot: [0.08, 0.1, 0.1], loose: 0.6, l_hand: [0.3, 0, -0.2], l_palm: 0, r_palm: [0, 0, -0.7], seated: 0}
-        - {t: 0.19, at: [-0.2, -0.58, 0.17], hips: [0, 78, 15], spine: [18, -4], l_foot: [0.2, -0.04, 0.18], r_foot: [0.1, -0.05, 0], loose: 1, r_reach: [0.36, -1.15, 0.05], is: key impact slide}
-        - {t: 0.18, at: [-0.2, -0.6, 0.17], hips: [0, 88, 15], spine: [20], head: [10, 16], l_hand: [0.34, -0.05, -0.15], r_reach: [0.42, -1.2, 0.04]}
-        - {t: 0.35, at: [-0.2, -0.6, 0.165], hips: [0, 87, 15, -8], head: [12, 25], l_foot: [0.18, -0.02, 0.03], r_foot: [0.04, -0.04, 0], l_hand: [0.33, 0.04, -0.3]}
-        - {t: 0.4, head: [15, 26]}
+        - {t: 0.19, at: [-0.2, -0.58, 0.17], hips: [0, 70, 15], spine: [18, -4], l_foot: [0.2, -0.04, 0.18], r_foot: [0.1, -0.05, 0], loose: 1, r_reach: [0.36, -1.15, 0.05], r_elbow: -50, is: key impact slide}
+        - {t: 0.18, at: [-0.2, -0.6, 0.17], hips: [0, 81, 15], spine: [20], head: [10, 22], l_hand: [0.34, -0.05, -0.15], r_reach: [0.42, -1.2, 0.04], r_elbow: -75}
+        - {t: 0.35, at: [-0.2, -0.6, 0.165], hips: [0, 80, 15, -8], head: [12, 32], l_foot: [0.18, -0.02, 0.03], r_foot: [0.04, -0.04, 0], l_hand: [0.33, 0.04, -0.3]}
+        - {t: 0.4, head: [15, 34]}
     - keys:  # leans too far forward, and goes over onto knees and chest
         - {pose: sit}
         - {t: 0.55, hips: [26], spine: [30], head: [16], hand: [0.14, 0.08, -0.46], palm: 0}
         - {t: 0.25, at: [-0.36, 0, 0.55], hips: [44], spine: [32], head: [0], foot: [0, 0.13, 0, 12, 8]}
-        - {t: 0.25, at: [0.02, 0, 0.52], hips: [62], spine: [24], head: [-20], foot: [0, 0.13, 0, 45, 4], hand: [0.24, 0.12, -0.4], palm: [0.2, 0, -0.8], seated: 0}
-        - {t: 0.17, at: [0.42, 0, 0.4], hips: [80], spine: [10], foot: [-0.03, 0.13, 0, 78, 0], reach: [1.1, 0.32, 0.05], elbow: 35, is: slide}
-        - {t: 0.24, pose: prone, at: [0.88, 0, 0.12], spine: [-9], head: [-24, 0, 20], reach: [1.25, 0.35, 0.04], is: key impact slide}
-        - {t: 0.3, at: [0.89, 0, 0.12], spine: [-4], head: [-12, 0, 52]}
-        - {t: 0.4, head: [-10, 0, 60]}
+        - {t: 0.24, at: [0.02, 0, 0.54], hips: [62], spine: [24], head: [-20], foot: [0, 0.13, 0, 45, 4], hand: [0.24, 0.12, -0.4], palm: [0.2, 0, -0.8], seated: 0}
+        - {t: 0.15, at: [0.42, 0, 0.44], hips: [80], spine: [10], foot: [-0.03, 0.13, 0, 78, 0], reach: [1.1, 0.32, 0.05], elbow: 35, is: slide}
+        - {t: 0.19, pose: prone, at: [0.88, 0, 0.12], spine: [-9], head: [-24, 0, 20], reach: [1.25, 0.35, 0.04], is: key impact slide}
+        - {t: 0.3, at: [0.89, 0, 0.12], spine: [0], head: [0, 0, 56], reach: [1.42, 0.38, 0.04]}
+        - {t: 0.4, head: [3, 0, 66]}
   lie_down_on_bed:  # sits on its edge, and swings the legs up
     - keys:
         - {pose: stand, foot: [0, 0.12, 0, 0, 8]}
         - {t: 0.45, at: [-0.22, 0, 0.75], hips: [26], spine: [12], head: [-8], hand: [-0.05, 0.1, -0.47]}
         - {t: 0.35, pose: sit, at: [-0.43, 0, 0.6], hips: [4], foot: [0, 0.12, 0, 6, 8], reach: [-0.46, 0.31, 0.56]}
-        - {t: 0.55, at: [-0.48, 0, 0.61], hips: [-42, 0, 42], spine: [26], head: [14], l_foot: [0.05, 0.5, 0.42], r_foot: [0.16, 0.3, 0.3], loose: 1, l_reach: [-0.82, 0.04, 0.54], r_reach: [-0.48, -0.4, 0.54], is: key}
-        - {t: 0.45, at: [-0.5, 0, 0.61], hips: [-62, 0, 86], spine: [22], l_foot: [-0.56, 0.68, 0.53], r_foot: [-0.36, 0.64, 0.55], l_reach: [-0.8, -0.08, 0.54], r_reach: [-0.24, -0.1, 0.54]}
+        - {t: 0.3, at: [-0.46, 0, 0.61], hips: [-26, 0, 14], spine: [22], head: [10], l_foot: [0.16, 0.28, 0.28], r_foot: [0.16, 0, 0.18], loose: 1}
+        - {t: 0.3, at: [-0.48, 0, 0.61], hips: [-46, 0, 42], spine: [26], head: [14], l_foot: [0.02, 0.56, 0.6], r_foot: [0.19, 0.36, 0.56], l_reach: [-0.82, 0.04, 0.54], r_reach: [-0.48, -0.4, 0.54], is: key}
+        - {t: 0.45, at: [-0.5, 0, 0.61], hips: [-62, 0, 86], spine: [22], l_foot: [-0.56, 0.68, 0.58], r_foot: [-0.36, 0.64, 0.6], l_reach: [-0.8, -0.08, 0.54], r_reach: [-0.24, -0.1, 0.54]}
         - {t: 0.55, hips: [-89, 0, 90], spine: [2], head: [8], l_foot: [-0.6, 0.825, 0.5], r_foot: [-0.4, 0.825, 0.5], l_reach: [-0.77, 0, 0.55], r_reach: [-0.24, 0, 0.55]}
         - {t: 0.25, head: [8, 0, 12]}
   stand_idle:  # shifts the weight, and looks about

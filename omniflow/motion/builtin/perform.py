@@ -75,7 +75,7 @@ def perform_builtin(
     step = substeps(fps)
     seconds = np.arange((window.frames - 1) * step + 1) / (fps * step)
     controls = interpolate(
-        _varied(script.keys, habits, rng), script.marks, key_times, window.start + seconds * window.speed
+        _varied(script, habits, action in FALLS, rng), script.marks, key_times, window.start + seconds * window.speed
     )
     controls = _alive(controls, seconds, rng)
     if script.gait is not None:
@@ -113,11 +113,23 @@ def _key_times(
     return np.cumsum(seconds)
 
 
-def _varied(keys: Controls, habits: _Habits, rng: np.random.Generator) -> Controls:
-    keys = {name: values.copy() for name, values in keys.items()}
+def _varied(script: Script, habits: _Habits, is_fall: bool, rng: np.random.Generator) -> Controls:
+    keys = {name: values.copy() for name, values in script.keys.items()}
+    size = rng.uniform(*script.size)
+    for name in ("at", "hips", "spine", "reach"):
+        keys[name] = keys[name][0] + size * (keys[name] - keys[name][0])
+    seat = rng.uniform(-0.05, 0.03) * keys["seated"]
+    keys["at"][:, 2:] += seat
+    keys["reach"][..., 2] += seat
+    keys["foot"][..., 2] += seat * (keys["foot"][..., 2] > 0.4)
+    if is_fall:  # limbs end up anywhere
+        down = ramp(keys["at"][:, None, 2:], 0.4, 0.2)
+        keys["reach"] += down * rng.normal(0, [0.07, 0.04, 0], (2, 3))
+        keys["foot"][..., 1:2] += down * rng.normal(0, 0.035, (2, 1))
+        keys["knee"] += down * rng.normal(0, 8, (2, 1))
     count = len(keys["at"])
     upright = ramp(keys["at"][:, 2], 0.25, 0.5)[:, None]  # a body on the floor has less freedom
-    keys["spine"] += upright * ([habits.stoop, 0, 0] + rng.normal(0, [2, 1.5, 3]) + rng.normal(0, 1, (count, 3)))
+    keys["spine"] += upright * (rng.normal([habits.stoop, 0, 0], [2, 1.5, 3]) + rng.normal(0, 1, (count, 3)))
     keys["head"] += upright * (rng.normal(0, [2, 2, 4]) + rng.normal(0, 1.5, (count, 3)))
     keys["hand"] += rng.normal(0, [0.015, 0.008, 0.004], (2, 3)) + np.outer(SIDE, [0, habits.arms_out, 0]) * (
         keys["hand"][..., 2:] < -0.3
@@ -126,10 +138,8 @@ def _varied(keys: Controls, habits: _Habits, rng: np.random.Generator) -> Contro
     keys["foot"][..., 1] += SIDE * 0.1 * (habits.stance - 1)
     keys["foot"][..., 0] += rng.normal(0, 0.012, 2)
     keys["foot"][..., 4] += SIDE * habits.toe_out
-    # Hands that hold something move together, and never off their plane.
-    centre = keys["reach"].mean(axis=0)
-    drift = rng.normal(0, [0, 0.012, 0], (count, 1, 3)) * (keys["reach"][..., 2:] > 0.3) * keys["reaching"].min(axis=0)
-    keys["reach"] += drift + (keys["reach"] - centre) * [0, rng.uniform(-0.15, 0.1), 0] * keys["reaching"].min(axis=0)
+    if script.repeats:  # hands that hold something move together, and never off their plane
+        keys["reach"] += rng.normal(0, [0, 0.015, 0.012], (count, 1, 3))
     return with_both_hand_controls(keys)
 
 

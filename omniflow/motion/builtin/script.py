@@ -22,6 +22,7 @@ class Script:
     keys: Controls
     seconds: np.ndarray  # (K,) from the key before
     marks: dict[str, np.ndarray]  # (K,) bool for each of "key", "hold", "impact" and "slide"
+    size: tuple[float, float]
     repeats: bool
     gait: dict[str, Any] | None
 
@@ -48,6 +49,7 @@ def _script(way: dict[str, Any], poses: dict[str, dict[str, Any]]) -> Script:
             mark: np.array([mark in key.get("is", "") for key in way["keys"]])
             for mark in ("key", "hold", "impact", "slide")
         },
+        size=way.get("size", (1, 1)),
         repeats=way.get("repeats", False),
         gait=way.get("gait"),
     )
