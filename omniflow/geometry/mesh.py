@@ -66,16 +66,21 @@ def join(meshes: Sequence[Mesh]) -> Mesh:
     )
 
 
-def surface_samples(mesh: Mesh, spacing: float) -> tuple[np.ndarray, np.ndarray]:
-    """A point in each cube of side `spacing` that the surface meets, as faces (N,) and corner weights (N, 3)."""
-    corners = mesh.vertices[mesh.faces]
+def face_samples(corners: np.ndarray, spacing: float) -> tuple[np.ndarray, np.ndarray]:
+    """Points on (F, 3, 3) triangles, one or more on each and under `spacing` apart: faces (N,), weights (N, 3)."""
     longest = np.abs(corners - corners[:, [1, 2, 0]]).reshape(-1, 9).max(1)
     counts = np.ceil(2 * longest / spacing + 1e-6).astype(int) ** 2
     faces = np.repeat(np.arange(len(counts)), counts)
     # An even sequence over the unit square, folded onto the triangle.
     u, v = (np.arange(len(faces))[:, None] * (0.7548776662, 0.5698402910) % 1).T
     u, v = np.where(u + v > 1, (1 - u, 1 - v), (u, v))
-    blend = np.c_[1 - u - v, u, v]
+    return faces, np.c_[1 - u - v, u, v]
+
+
+def surface_samples(mesh: Mesh, spacing: float) -> tuple[np.ndarray, np.ndarray]:
+    """Like `face_samples`, but just one point in each cube of side `spacing` that the surface meets."""
+    corners = mesh.vertices[mesh.faces]
+    faces, blend = face_samples(corners, spacing)
     cubes = np.floor(np.einsum("nk,nkc->nc", blend, corners[faces]) / spacing).astype(np.int64)
     first = np.unique(cubes @ (2**40, 2**20, 1), return_index=True)[1]
     return faces[first], blend[first]

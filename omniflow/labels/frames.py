@@ -27,23 +27,23 @@ class _Surface(NamedTuple):
 _NOTHING = _Surface(np.empty(0, np.int64), np.empty(0, np.int32), np.empty((0, 3)), np.empty(0))
 
 
-def label_frames(scene: Scene, backdrop: Backdrop | None, flow: bool) -> Iterator[FrameLabels]:
-    """Without a backdrop, only keypoints are labelled."""
-    before, now = None, scene.at(0)
-    for frame in range(scene.record.frames):
-        after = scene.at(frame + 1) if frame + 1 < scene.record.frames else None
+def label_frames(
+    scene: Scene, backdrop: Backdrop | None, flow: bool, frames: range | None = None
+) -> Iterator[FrameLabels]:
+    """By default for all frames. Without a backdrop, only keypoints are labelled."""
+    for frame in frames or range(scene.record.frames):
+        now = scene.at(frame)
         surface = _visible_surface(scene, now, backdrop) if backdrop else _NOTHING
         instances = scene.face_instances[surface.faces]
         yield FrameLabels(
             surface.pixels,
             instances,
             surface.depth.astype(np.float32),
-            _flow(scene, surface, after) if flow and after else None,
-            _flow(scene, surface, before) if flow and before else None,
+            _flow(scene, surface, scene.at(frame + 1)) if flow and frame + 1 < scene.record.frames else None,
+            _flow(scene, surface, scene.at(frame - 1)) if flow and frame > 0 else None,
             _boxes(scene, surface.pixels, instances),
             *label_keypoints(scene, frame, now),
         )
-        before, now = now, after or now
 
 
 def _visible_surface(scene: Scene, moment: Moment, backdrop: Backdrop) -> _Surface:

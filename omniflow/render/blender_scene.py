@@ -25,7 +25,6 @@ def load_stage(stage: Stage) -> list[bpy.types.Object]:
     cycles.max_bounces = cycles.diffuse_bounces = cycles.glossy_bounces = _BOUNCES
     cycles.caustics_reflective = cycles.caustics_refractive = False
     cycles.use_adaptive_sampling = cycles.use_auto_tile = False
-    cycles.sample_clamp_indirect = 0
 
     mesh = stage.mesh
     room = []
@@ -53,8 +52,7 @@ def set_sampling(sampling: Sampling) -> None:
     cycles.use_denoising = sampling.denoiser is not None
     if sampling.denoiser:
         cycles.denoiser, cycles.denoising_quality = "OPENIMAGEDENOISE", sampling.denoiser
-        # Cleaning the guide passes runs the network twice more.
-        cycles.denoising_prefilter = "ACCURATE" if sampling.denoiser == "HIGH" else "NONE"
+        cycles.denoising_prefilter = "ACCURATE" if sampling.clean_guides else "FAST"
 
 
 def set_shutter(shutter: float) -> None:

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-import cv2
 import numba
 import numpy as np
 from scipy import sparse
 
-from omniflow.geometry.mesh import Material, Mesh
-from omniflow.render.light_points import EVERYWHERE, rays_to
+from omniflow.geometry.mesh import Mesh, face_samples
+from omniflow.render.light_points import light_on
 from omniflow.render.room_light import RoomLight
+from omniflow.render.surfaces import face_albedos, face_areas, group_by_place
 from omniflow.scene.scene import Moment
 
 _PATCH = 0.14  # m
@@ -29,33 +29,26 @@ class MoverPatches:
     """The movers' surface as a few hundred small discs, which stay on the same faces throughout a clip."""
 
     def __init__(self, meshes: list[Mesh], first: Moment) -> None:
-        centres, areas = _face_discs(first.vertices, first.faces)
-        axis = np.abs(areas).argmax(1)
-        side = 2 * axis + (areas[np.arange(len(axis)), axis] > 0)
-        cubes = np.floor(centres / _PATCH).astype(np.int64) @ (2**43, 2**23, 2**3)
-        patch = np.unique(cubes + side, return_inverse=True)[1]
+        corners = first.vertices[first.faces]
+        faces, blend = face_samples(corners, _PATCH)
+        shares = 1 / np.bincount(faces)[faces]
+        areas = face_areas(first.vertices, first.faces)[faces] * shares[:, None]
+        patch = group_by_place(np.einsum("nk,nkc->nc", blend, corners[faces]), areas, _PATCH)
         size = np.linalg.norm(areas, axis=1) + 1e-12
-        self._sum = sparse.csr_matrix((np.ones(len(patch)), (patch, np.arange(len(patch)))))
-        self._sum = self._sum[self._sum @ size > 0.02 * _PATCH**2]
-        self._mean = sparse.diags(1 / (self._sum @ size)) @ self._sum @ sparse.diags(size)
-        self._albedo = self._mean @ np.concatenate([_face_albedos(mesh) for mesh in meshes])
+        weight = size / np.bincount(patch, size)[patch]
+        kept = np.bincount(patch, size) > 0.02 * _PATCH**2
+        self._of_faces = sparse.csr_matrix((shares, (patch, faces)))[kept]
+        on_corners = (blend * weight[:, None]).ravel(), (np.repeat(patch, 3), first.faces[faces].ravel())
+        self._of_vertices = sparse.csr_matrix(on_corners, (len(kept), len(first.vertices)))[kept]
+        albedos = np.concatenate([face_albedos(mesh) for mesh in meshes])
+        self._albedo = sparse.csr_matrix((weight, (patch, faces)))[kept] @ albedos
 
     def lit(self, moment: Moment, room: RoomLight) -> Patches:
-        centres, areas = _face_discs(moment.vertices, moment.faces)
-        centres, areas = self._mean @ centres, self._sum @ areas
+        centres, areas = self._of_vertices @ moment.vertices, self._of_faces @ face_areas(moment.vertices, moment.faces)
         normals = (areas / (np.linalg.norm(areas, axis=1, keepdims=True) + 1e-12)).astype(np.float32)
         # A curved patch's middle lies under its surface.
         origins = centres.astype(np.float32) + np.float32(0.03) * normals
-        light = np.zeros((len(centres), 3))
-        for direct in room.direct:
-            source = direct.source
-            few = source._replace(points=source.points[:: max(1, len(source.points) // 4)].copy())
-            rays = rays_to(few, origins, normals, None, EVERYWHERE)
-            clear = ~(
-                moment.caster.blocked(rays.origins, rays.directions) | room.solid.blocked(rays.origins, rays.directions)
-            )
-            weight = np.bincount(rays.receivers, clear * rays.weights, len(centres))
-            light += np.outer(weight, source.color * len(source.points) / len(few.points))
+        light = light_on(origins, normals, [direct.source for direct in room.direct], [moment.caster, room.solid])
         return Patches(centres, areas, self._albedo * light, 1 - _AMBIENT_ON_MOVERS * self._albedo)
 
 
@@ -93,10 +86,12 @@ class IndirectChange:
         positions, normals = self._room.positions.take(pixels, 0), self._room.normals.take(pixels, 0)
         movers, shadows = (_gather(patches, positions, normals) for patches in (self._movers, self._shadows))
         # Discs do not hide each other, so count less of them as they fill the view.
-        covered = movers[:, 6:] + 1e-9
-        movers = movers * (np.tanh(covered) / covered)
+        covered = movers[:, 6:]
+        movers = movers / np.cbrt(1 + covered**3)
+        # Where they fill it, little of the surrounding light reaches their own near side either.
+        hidden = movers[:, 3:6] + movers[:, 6:] * (movers[:, 6:] - movers[:, 3:6])
         gained = movers[:, :3] + shadows[:, :3] + self._everywhere
-        return np.maximum(gained / (self._room.indirect.reshape(-1, 3).take(pixels, 0) + 1e-9) - movers[:, 3:6], -1)
+        return np.maximum(gained / (self._room.indirect.reshape(-1, 3).take(pixels, 0) + 1e-9) - hidden, -1)
 
 
 @numba.njit(cache=True, fastmath=True, error_model="numpy")
@@ -121,24 +116,3 @@ def _gather(patches: np.ndarray, positions: np.ndarray, normals: np.ndarray) -> 
         for k, value in enumerate((red, green, blue, hidden_red, hidden_green, hidden_blue, total)):
             sums[n, k] = value
     return sums
-
-
-@numba.njit(cache=True)
-def _face_discs(vertices: np.ndarray, faces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    centres, areas = np.empty((len(faces), 3)), np.empty((len(faces), 3))
-    for n, (a, b, c) in enumerate(faces):
-        for k, i, j in ((0, 1, 2), (1, 2, 0), (2, 0, 1)):
-            centres[n, k] = (vertices[a, k] + vertices[b, k] + vertices[c, k]) / 3
-            areas[n, k] = 0.5 * (vertices[b, i] - vertices[a, i]) * (vertices[c, j] - vertices[a, j])
-            areas[n, k] -= 0.5 * (vertices[b, j] - vertices[a, j]) * (vertices[c, i] - vertices[a, i])
-    return centres, areas
-
-
-def _face_albedos(mesh: Mesh) -> np.ndarray:
-    return np.array([_mean_albedo(material) for material in mesh.materials])[mesh.face_materials]
-
-
-def _mean_albedo(material: Material) -> np.ndarray:
-    if material.texture is None:
-        return np.array(material.color)
-    return np.multiply(material.color, cv2.mean(cv2.pow(material.texture[::2, ::2] / np.float32(255), 2.2))[:3])

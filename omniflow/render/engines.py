@@ -1,16 +1,19 @@
 """The two ways from a scene to its frames in linear light."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from omniflow.labels.backdrop import RoomView
+from omniflow.labels.frames import label_frames
 from omniflow.render.borders import mover_boxes
 from omniflow.render.cycles_lens import LensFit, crop
 from omniflow.render.quality import Quality, Sampling
 from omniflow.render.room_light import RoomLight
 from omniflow.render.shadows import Shadows
+from omniflow.render.steady import Layers, steadied
 from omniflow.render.tiles import cut_tiles, join_tiles
 from omniflow.render.tracer import Shot, Stage, Tracer
 from omniflow.scene.scene import Scene
@@ -18,6 +21,7 @@ from omniflow.scene.site import Site
 
 _SAMPLES_IN_A_CALL = 16_000_000  # about a minute on one core
 _MOMENTS_IN_A_BLUR = 3
+_OUTLINE_FILTER = np.array([0.15, 0.7, 0.15], np.float32)
 
 
 class FullEngine:
@@ -33,9 +37,9 @@ class FullEngine:
     @cached_property
     def plate(self) -> np.ndarray:
         """(H, W, 3): the empty room, here only for the sensor to meter."""
-        return self._plate_passes(Sampling(2, "FAST"))[0]
+        return self._plate_passes(Sampling(2, "FAST", clean_guides=False))[0]
 
-    def frames(self, scene: Scene, frames: Sequence[int], shutter: float) -> Iterator[np.ndarray]:
+    def frames(self, scene: Scene, frames: range, shutter: float) -> Iterator[np.ndarray]:
         """(H, W, 3) float32 for each of the frames."""
         shots = [Shot(frame, tile.rendered, shutter) for frame in frames for tile in self._tiles]
         pictures = self._traced(scene, shots, self._quality.whole_frame, movers_only=False)
@@ -65,17 +69,28 @@ class LayeredEngine(FullEngine):
     def plate(self) -> np.ndarray:
         return self._lit_plate[0]
 
-    def frames(self, scene: Scene, frames: Sequence[int], shutter: float) -> Iterator[np.ndarray]:
+    def frames(self, scene: Scene, frames: range, shutter: float) -> Iterator[np.ndarray]:
         shadows = Shadows(self._lit_plate[1], self.plate, scene, self._quality.shadow_tolerance)
         exposure = ((np.arange(_MOMENTS_IN_A_BLUR) + 0.5) / _MOMENTS_IN_A_BLUR - 0.5) * shutter if shutter else [0]
-        boxes = {frame: mover_boxes(scene, frame, shutter) for frame in frames}
-        shots = [Shot(frame, self._fit.border(box), shutter) for frame in frames for box in boxes[frame]]
-        layers = self._traced(scene, shots, self._quality.movers, movers_only=True)
-        for frame in frames:
-            picture = shadows.fall([scene.at(frame + offset) for offset in exposure])
-            for box in boxes[frame]:
-                _lay_over(crop(picture, box), self._fit.output(next(layers), box))
+        layers = self._layers(scene, range(frames.start - 1, frames.stop + 1), shutter)
+        before, now = next(layers), next(layers)
+        for frame, labels in zip(frames, label_frames(scene, self._view.backdrop, True, frames), strict=True):
+            after = next(layers)
+            drawn = steadied(before, now, after, labels, self._site.camera.width)
+            before, now = now, after
+            alphas = [(box, layer[..., 3]) for box, layer in drawn]
+            picture = shadows.fall([scene.at(frame + offset) for offset in exposure], alphas)
+            for box, layer in drawn:
+                _lay_over(crop(picture, box), layer)
             yield picture
+
+    def _layers(self, scene: Scene, frames: range, shutter: float) -> Iterator[Layers]:
+        """Nothing for frames past the clip's ends."""
+        boxes = [mover_boxes(scene, frame, shutter) if 0 <= frame < scene.record.frames else [] for frame in frames]
+        shots = [Shot(frames[n], self._fit.border(box), shutter) for n in range(len(frames)) for box in boxes[n]]
+        pictures = self._traced(scene, shots, self._quality.movers, movers_only=True)
+        for of_frame in boxes:
+            yield [(box, self._fit.output(next(pictures), box)) for box in of_frame]
 
     @cached_property
     def _lit_plate(self) -> tuple[np.ndarray, RoomLight]:
@@ -87,6 +102,8 @@ ENGINES = {"full": FullEngine, "layered": LayeredEngine}
 
 
 def _lay_over(picture: np.ndarray, layer: np.ndarray) -> None:
+    # The denoiser smooths an outline's colour but not its alpha, so there the colour is taken from a neighbourhood.
+    around = cv2.sepFilter2D(layer, -1, _OUTLINE_FILTER, _OUTLINE_FILTER)
     alpha = layer[..., 3:].clip(0, 1)
     picture *= 1 - alpha
-    picture += layer[..., :3] * (alpha > 0)  # the denoiser leaves a haze where there is nothing
+    picture += np.where(alpha < 0.999, around[..., :3] * (alpha / (around[..., 3:] + 1e-6)), layer[..., :3])

@@ -6,6 +6,7 @@ import numba
 import numpy as np
 
 from omniflow.geometry.lights import Bulb, Light, Panel, Sun
+from omniflow.geometry.raycast import Caster
 
 _SUN_DISTANCE = 1000.0  # m
 _WIDE = 1.0  # m: a light this wide gets all the points allowed
@@ -62,6 +63,18 @@ def rays_to(
     if allowed is None:
         allowed = np.full(len(positions), 2**32 - 1, np.uint32)
     return Rays(*_rays(light.points, light.normal, light.softening, positions, normals, allowed, through))
+
+
+def light_on(origins: np.ndarray, normals: np.ndarray, sources: list[LightPoints], casters: list[Caster]) -> np.ndarray:
+    """(N, 3): the direct light on surface points, roughly, from a few points of each source."""
+    light = np.zeros((len(origins), 3))
+    for source in sources:
+        few = source._replace(points=source.points[:: max(1, len(source.points) // 4)].copy())
+        rays = rays_to(few, origins, normals, None, EVERYWHERE)
+        clear = ~np.any([caster.blocked(rays.origins, rays.directions) for caster in casters], axis=0)
+        weight = np.bincount(rays.receivers, clear * rays.weights, len(origins))
+        light += np.outer(weight, source.color * len(source.points) / len(few.points))
+    return light
 
 
 @numba.njit(cache=True, fastmath=True, error_model="numpy")

@@ -5,12 +5,15 @@ from typing import Literal
 
 from omniflow.config.generate import Config
 
+Denoiser = Literal["FAST", "BALANCED", "HIGH"]  # Open Image Denoise's quality
+
 
 @dataclass(frozen=True)
 class Sampling:
     samples: int
-    denoiser: Literal["FAST", "BALANCED", "HIGH"] | None  # Open Image Denoise's quality
+    denoiser: Denoiser | None
     seed: int = 0
+    clean_guides: bool = True  # denoise the albedo and normals first, as Blender does: four times the work
 
 
 @dataclass(frozen=True)
@@ -22,10 +25,14 @@ class Quality:
     shadow_tolerance: float  # shadows are refined until neighbours differ by less than this share of the light
 
 
+def _quick(samples: int, denoiser: Denoiser) -> Sampling:
+    return Sampling(samples, denoiser, clean_guides=False)
+
+
 _QUALITIES = {
-    "draft": Quality(Sampling(4, "FAST"), Sampling(6, "FAST"), Sampling(2, "FAST"), 8, 0.25),
-    "standard": Quality(Sampling(32, "HIGH"), Sampling(24, "HIGH"), Sampling(10, "BALANCED"), 24, 0.08),
-    "high": Quality(Sampling(256, "HIGH"), Sampling(128, "HIGH"), Sampling(48, "HIGH"), 32, 0.03),
+    "draft": Quality(_quick(4, "FAST"), _quick(8, "FAST"), _quick(4, "FAST"), 8, 0.25),
+    "standard": Quality(Sampling(32, "HIGH"), Sampling(48, "HIGH"), _quick(16, "HIGH"), 24, 0.08),
+    "high": Quality(Sampling(256, "HIGH"), Sampling(256, "HIGH"), Sampling(64, "HIGH"), 32, 0.03),
 }
 
 

@@ -7,11 +7,14 @@ import numpy as np
 
 from omniflow.geometry.raycast import Caster
 from omniflow.labels.backdrop import RoomView
+from omniflow.render.bright_spots import bright_spots
 from omniflow.render.light_points import EVERYWHERE, LightPoints, light_points, rays_to
+from omniflow.render.surfaces import face_areas
 from omniflow.scene.site import Site
 
 _LIFT = 1e-3  # m off the surface, so that a ray does not hit what it starts from
 _BATCH = 4096
+_ALWAYS_DIFFUSE = 0.25
 _NEGLIGIBLE = 0.004  # of a pixel's light
 
 
@@ -32,8 +35,7 @@ class RoomLight:
         self.solid = Caster(mesh.vertices, mesh.faces[~glows])
         self.lit = np.append(~glows, False)[view.faces]
 
-        corners = mesh.vertices[mesh.faces]
-        face_normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+        face_normals = face_areas(mesh.vertices, mesh.faces).astype(np.float32)
         face_normals /= np.linalg.norm(face_normals, axis=1, keepdims=True) + 1e-30
         rays = camera.rays.reshape(-1, 3).astype(np.float32) @ camera.pose[:3, :3].T.astype(np.float32)
         self.normals = face_normals[view.faces.ravel()] * self.lit.reshape(-1, 1)
@@ -49,13 +51,20 @@ class RoomLight:
         )
 
         # The pass is not denoised, but only its level matters.
-        blur = (0, 0), max(1.5, camera.width / 256)
+        blur = (0, 0), max(2.5, camera.width / 100)
         lit = self.lit.astype(np.float32)
         smooth = cv2.GaussianBlur(indirect * lit[..., None], *blur) / (cv2.GaussianBlur(lit, *blur)[..., None] + 1e-9)
         self.indirect = smooth * lit[..., None]
 
         sources = [light_points(light, points_per_light) for light in site.lights]
-        traced = [self._trace(source) for source in sources]
+        spots = bright_spots(mesh, self.solid, sources, points_per_light)
+        traced = [self._trace(source) for source in sources + spots]
+        # The spots' light is part of Cycles' indirect pass: take it out, but never all of that.
+        of_spots = np.full_like(self.indirect, 1e-12)
+        for spot, (_, weight) in zip(spots, traced[len(sources) :], strict=True):
+            of_spots += weight[..., None] * spot.color
+        self.indirect = np.maximum(self.indirect - of_spots, _ALWAYS_DIFFUSE * self.indirect)
+        sources += spots
         self.total = self.indirect + np.float32(1e-9)
         for source, (_, weight) in zip(sources, traced, strict=True):
             self.total += weight[..., None] * source.color

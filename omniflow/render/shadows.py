@@ -7,6 +7,7 @@ import numba
 import numpy as np
 
 from omniflow.render.bounce import IndirectChange, MoverPatches, shadow_patches
+from omniflow.render.cycles_lens import Box, crop
 from omniflow.render.light_points import rays_to
 from omniflow.render.refine import refined
 from omniflow.render.room_light import DirectLight, RoomLight
@@ -26,8 +27,8 @@ class Shadows:
         shell = scene.site.furnished.room
         self._room_area = 2 * shell.outline.area + shell.outline.length * shell.height
 
-    def fall(self, moments: list[Moment]) -> np.ndarray:
-        """(H, W, 3) linear, averaged over the moments of one exposure."""
+    def fall(self, moments: list[Moment], alphas: list[tuple[Box, np.ndarray]]) -> np.ndarray:
+        """(H, W, 3) linear, averaged over the moments of one exposure. `alphas` is where the movers will be drawn."""
         room, stride = self._room, self._stride
         change = np.zeros_like(self._plate)
         for moment in moments:
@@ -43,6 +44,10 @@ class Shadows:
         indirect = IndirectChange(room, movers, shadow_patches(room, lost_radiance, stride), self._room_area)
         change += room.indirect * refined(indirect, room.indirect_share, 3, 2 * stride, self._tolerance / 4)
         picture = _filtered(change)
+        for box, alpha in alphas:
+            # On a mover's outline only the floor beside it shows, not the dark floor under it.
+            shows = np.where(alpha < 0.5, np.float32(1), np.float32(1e-3))
+            crop(picture, box)[:] = _filtered(crop(change, box) * shows[..., None]) / _filtered(shows)[..., None]
         picture *= self._radiance_per_light
         picture += self._plate
         return np.maximum(picture, 0, out=picture)

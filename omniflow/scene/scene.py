@@ -1,7 +1,8 @@
 """One planned clip."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -49,5 +50,11 @@ class Scene:
         ids = np.arange(1, len(self.movers) + 1, dtype=np.uint16)
         return np.repeat(ids, [len(mover.mesh.faces) for mover in self.movers])
 
-    def at(self, time: float) -> Moment:
-        return Moment(np.concatenate([mover.vertices(time) for mover in self.movers]), self.faces)
+    @cached_property
+    def at(self) -> Callable[[float], Moment]:
+        """The movers at a frame, whole or fractional. The last few are kept, as flow and shadows share their BVH."""
+        return lru_cache(maxsize=12)(partial(_moment, self.movers, self.faces))
+
+
+def _moment(movers: tuple[Mover, ...], faces: np.ndarray, time: float) -> Moment:
+    return Moment(np.concatenate([mover.vertices(time) for mover in movers]), faces)

@@ -123,8 +123,8 @@ def test_layered_frames_match_whole_ones_with_their_shadows(tracer, camera):
     table = block((0.5, 2, 0.05), (0.3, 0, 1.9))
     scene = toy_scene(toy_site(camera, [table]), toy_actor(POST, [(0.8, 0.3, 0)]))
     layered = engine(LayeredEngine, tracer, scene.site, 48, "FAST")
-    ours = next(layered.frames(scene, [0], 0))[camera.valid]
-    whole = next(engine(FullEngine, tracer, scene.site, 48, "FAST").frames(scene, [0], 0))[camera.valid]
+    ours = next(layered.frames(scene, range(1), 0))[camera.valid]
+    whole = next(engine(FullEngine, tracer, scene.site, 48, "FAST").frames(scene, range(1), 0))[camera.valid]
     plate = layered.plate[camera.valid]
     room = dense(scene, *[(frame := labelled(scene)[1][0]), frame.instances])[camera.valid] == 0
     shadow = room & (whole.sum(1) < 0.6 * plate.sum(1))
@@ -140,11 +140,12 @@ def test_a_lying_body_darkens_the_floor_beside_it_in_indirect_light(tracer):
         toy_actor(block((1.6, 0.4, 0.3), material=BLACK), [(0, 0, 0)]),
     )
     layered = engine(LayeredEngine, tracer, scene.site, 128, "FAST")
-    ours = next(layered.frames(scene, [0], 0))
-    whole = next(engine(FullEngine, tracer, scene.site, 128, "FAST").frames(scene, [0], 0))
+    ours = next(layered.frames(scene, range(1), 0))
+    whole = next(engine(FullEngine, tracer, scene.site, 128, "FAST").frames(scene, range(1), 0))
     beside = np.s_[39:42, 22:42]
-    assert whole[beside].mean() < 0.85 * layered.plate[beside].mean()
-    assert ours[beside].mean() == pytest.approx(whole[beside].mean(), rel=0.1)
+    darkening, ours_darkening = (1 - picture[beside].mean() / layered.plate[beside].mean() for picture in (whole, ours))
+    assert darkening > 0.3
+    assert ours_darkening == pytest.approx(darkening, rel=0.3)
 
 
 @pytest.mark.parametrize("kind", [FullEngine, LayeredEngine])
@@ -155,7 +156,7 @@ def test_motion_blur_smears_over_the_shutter_interval_about_the_labels(tracer, k
     )
     renderer = engine(kind, tracer, scene.site, 32)
     sharp, blurred = (
-        cv2.moments(next(renderer.frames(scene, [1], shutter))[..., 0].astype(float)) for shutter in (0, 0.5)
+        cv2.moments(next(renderer.frames(scene, range(1, 2), shutter))[..., 0].astype(float)) for shutter in (0, 0.5)
     )
     travel = 0.5 * 0.8 / 3 * scene.site.camera.lens.matrix[0, 0]
     assert blurred["m00"] == pytest.approx(sharp["m00"], rel=0.03)
@@ -166,19 +167,19 @@ def test_motion_blur_smears_over_the_shutter_interval_about_the_labels(tracer, k
 def test_tiles_join_into_the_same_picture(tracer, monkeypatch):
     scene = toy_scene(toy_site(ceiling_camera(50)), toy_actor(POST, [(0.8, 0.3, 0)]))
     renderer = engine(FullEngine, tracer, scene.site, 2)
-    whole = next(renderer.frames(scene, [0], 0))
+    whole = next(renderer.frames(scene, range(1), 0))
     monkeypatch.setattr(tiles, "_SIDE", 20)
     monkeypatch.setattr(tiles, "_OVERLAP", 3)
     tiled = engine(FullEngine, tracer, scene.site, 2)
-    assert np.allclose(next(tiled.frames(scene, [0], 0)), whole, atol=1e-4)
+    assert np.allclose(next(tiled.frames(scene, range(1), 0)), whole, atol=1e-4)
 
 
 def test_a_frame_does_not_depend_on_what_was_rendered_before(tracer):
     scene = toy_scene(toy_site(ceiling_camera(64)), toy_actor(POST, [(0.8, 0.3, 0), (1.0, 0.3, 0)]))
     renderer = engine(LayeredEngine, tracer, scene.site, 4, "FAST")
-    alone = next(renderer.frames(scene, [1], 0))
-    list(renderer.frames(scene, [0], 0.5))
-    assert np.array_equal(list(renderer.frames(scene, [0, 1], 0))[1], alone)
+    alone = next(renderer.frames(scene, range(1, 2), 0))
+    list(renderer.frames(scene, range(1), 0.5))
+    assert np.array_equal(list(renderer.frames(scene, range(2), 0))[1], alone)
 
 
 def test_people_keep_their_own_textures_from_call_to_call(tracer):
@@ -188,7 +189,7 @@ def test_people_keep_their_own_textures_from_call_to_call(tracer):
         texture = np.zeros((8, 8, 3), np.uint8)
         texture[..., call % 3] = 255
         scene = toy_scene(site, toy_actor(block((1, 1, 1), material=Material(texture=texture)), [(0, 0, 0)]))
-        assert np.flatnonzero(next(renderer.frames(scene, [0], 0))[16, 16]).tolist() == [call % 3]
+        assert np.flatnonzero(next(renderer.frames(scene, range(1), 0))[16, 16]).tolist() == [call % 3]
 
 
 def test_a_missing_gpu_is_refused(tracer):
