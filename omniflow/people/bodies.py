@@ -71,7 +71,8 @@ def prepare_bodies() -> Path:
 def body_model() -> BodyModel:
     with np.load(prepare_bodies()) as file:
         arrays = dict(file)
-    return BodyModel(**arrays | {name: tuple(arrays[name].tolist()) for name in ("bones", "shape_names")})
+    bones, shape_names = (tuple(arrays.pop(name).tolist()) for name in ("bones", "shape_names"))
+    return BodyModel(bones=bones, shape_names=shape_names, **arrays)
 
 
 def _build(path: Path) -> None:

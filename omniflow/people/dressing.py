@@ -5,6 +5,7 @@ next patch. There is no skin under cloth, so none can poke through.
 """
 
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
@@ -36,8 +37,17 @@ class Layer(IntEnum):
     JACKET = 6
 
 
+class _Hems(NamedTuple):
+    """The edges at which one layer ends above another."""
+
+    edges: np.ndarray  # (E, 2) vertices
+    uv: np.ndarray  # (E, 2, 2) in the outer layer's texture
+    outer: np.ndarray  # (E,) layers
+    inner: np.ndarray
+
+
 def dress(body: Body, outfit: Outfit, face: Face, under_hair: np.ndarray, rng: np.random.Generator) -> list[Piece]:
-    """The first piece is the closed surface, with one material for each `Layer` that the outfit has."""
+    """The first piece is the closed surface, whose material slots are `Layer`s. Collars and a skirt follow."""
     model, neutral, draper = body_model(), template(), Draper(body, rng)
     uppers = {Layer.TOP: outfit.top} | ({Layer.JACKET: outfit.jacket} if outfit.jacket else {})
     lying = {Layer.BOTTOM: draper.lower(outfit.bottom)} | {layer: draper.upper(top) for layer, top in uppers.items()}
@@ -67,18 +77,18 @@ def dress(body: Body, outfit: Outfit, face: Face, under_hair: np.ndarray, rng: n
 
     outer, corner, inner = borders(faces, layers)
     ends = (outer[:, None], (corner[:, None] + [0, 1]) % 3)
-    hems = {layer: uv[ends][layers[outer] == layer] for layer in lying}
+    hems = _Hems(faces[ends], uv[ends], layers[outer], layers[inner])
     materials = {
         Layer.EYES: face.eyes,
         Layer.SKIN: face.skin,
         Layer.SOCKS: fabrics.plain(outfit.socks),
-        Layer.BOTTOM: fabrics.lower_material(outfit.bottom, hems[Layer.BOTTOM], rng),
+        Layer.BOTTOM: fabrics.lower_material(outfit.bottom, hems.uv[hems.outer == Layer.BOTTOM], rng),
         Layer.BELT: fabrics.plain(np.minimum(outfit.shoes, (80, 56, 42))),
-    } | {layer: fabrics.upper_material(top, hems[layer], rng) for layer, top in uppers.items()}
+    } | {layer: fabrics.upper_material(top, hems.uv[hems.outer == layer], rng) for layer, top in uppers.items()}
 
-    pieces = [_surface(data, faces, layers, uv, faces[ends], outer, inner, uv[ends], tuple(materials.values()))]
+    pieces = [_surface(data, faces, layers, uv, hems, tuple(materials.values()))]
     for layer, top in uppers.items():
-        neckline = faces[ends][(layers[outer] == layer) & (data[f"{layer.name} neck"][faces[ends]] == 0).all(1)]
+        neckline = hems.edges[(hems.outer == layer) & (data[f"{layer.name} neck"][hems.edges] == 0).all(1)]
         if top.collar != "none":
             on_neck = (data["lying"][:, layer], data["places"], data["weights"])
             pieces.append(collar(top.collar, neckline, *on_neck, materials[layer]))
@@ -152,23 +162,20 @@ def _surface(
     faces: np.ndarray,
     layers: np.ndarray,
     uv: np.ndarray,
-    edges: np.ndarray,
-    outer: np.ndarray,
-    inner: np.ndarray,
-    edge_uv: np.ndarray,
+    hems: _Hems,
     materials: tuple[Material, ...],
 ) -> Piece:
     # A vertex stands once for each layer that uses it, and once more in a rim, which makes a crease.
     copies = 2 * len(Layer)
-    high, low = (edges * copies + len(Layer) + layers[face, None] for face in (outer, inner))
+    high, low = (hems.edges * copies + len(Layer) + layer[:, None] for layer in (hems.outer, hems.inner))
     rims = np.c_[high[:, 1], high[:, 0], low[:, 0], high[:, 1], low[:, 0], low[:, 1]].reshape(-1, 3)
     used, joined = np.unique(np.concatenate([faces * copies + layers[:, None], rims]), return_inverse=True)
     vertex, layer = used // copies, used % len(Layer)
     mesh = make_mesh(
         data["lying"][vertex, layer],
         joined.reshape(-1, 3),
-        np.concatenate([uv, edge_uv[:, [1, 0, 0, 1, 0, 1]].reshape(-1, 3, 2)]),
-        np.concatenate([layers, np.repeat(layers[outer], 2)]),
+        np.concatenate([uv, hems.uv[:, [1, 0, 0, 1, 0, 1]].reshape(-1, 3, 2)]),
+        np.concatenate([layers, np.repeat(hems.outer, 2)]),
         materials,
     )
     return Piece(mesh, data["weights"][vertex], data["places"][vertex])

@@ -96,7 +96,7 @@ def actor_sheet(actor: Actor, source: Performance | None = None, count: int = 6,
     rows = [[draw_actor(actor, frame, view, size) for frame in frames] for view in (SIDE, ABOVE)]
     if source is not None:
         rows.insert(0, [draw_source(source, frame, SIDE, size) for frame in frames])
-    titles = [f"{actor.record.action}, {actor.record.source}", *(f"frame {frame}" for frame in frames[1:])]
+    titles = [actor.record.source, *(f"frame {frame}" for frame in frames[1:])]
     return arrange([list(map(captioned, rows[0], titles)), *rows[1:]], gap=2)
 
 

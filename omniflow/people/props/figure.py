@@ -15,6 +15,7 @@ from omniflow.people.avatar import Avatar
 from omniflow.people.bodies import body_model
 from omniflow.people.template import template
 
+LEVEL = np.array([1, 1, 0])  # multiplying by it drops the height
 # On the template's left hand, then its right: the middle of the fist from the wrist, and two directions.
 _BOTH = np.array([(1, 1, 1), (-1, 1, 1)])
 _FIST = _BOTH * (0.006, -0.062, -0.068)

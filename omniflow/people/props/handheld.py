@@ -7,24 +7,10 @@ from omniflow.geometry.mover import Mover
 from omniflow.motion.performance import Performance
 from omniflow.motion.rotations import X, Z, about, dot, frame, length, mix, ramp, unit
 from omniflow.people.props import models
-from omniflow.people.props.figure import PALM, THUMB, Figure, Staging, ahead, rigid, solid
+from omniflow.people.props.figure import LEVEL, PALM, THUMB, Figure, Staging, ahead, rigid, solid
 
 _BROOM_SOCKET = 0.08  # the height at which the handle meets the head
 _LONGEST_HANDLE = 1.45
-_LEVEL = np.array([1, 1, 0])
-
-
-def drinking_side(performance: Performance) -> int:
-    poses = performance.poses
-    return int(length(poses.joints[:, :2, 3] - poses.spine[:, 2:]).min(0).argmin())
-
-
-def wiping_side(performance: Performance) -> int:
-    """The hand that is up and moving."""
-    poses = performance.poses
-    hands = poses.joints[:, :2, 3] - poses.spine[:, :1]
-    travel = length(np.diff(hands, axis=0, prepend=hands[:1])) + 0.002
-    return int((travel * ramp(hands[..., 2], -0.1, 0.5)).sum(0).argmax())
 
 
 def broom(figure: Figure, rng: np.random.Generator) -> Staging:
@@ -36,32 +22,26 @@ def broom(figure: Figure, rng: np.random.Generator) -> Staging:
     line = figure.smoothed(lower[:, None] * between + 0.04 * (0.6 * facing - Z), 0.1)
     drop = np.maximum(middle[:, 2] - _BROOM_SOCKET, 0.05)
     longest = np.maximum(_LONGEST_HANDLE - length(between) / 2 - 0.06, drop + 0.01)
-    run = np.minimum(drop * length(line * _LEVEL) / np.maximum(-line[:, 2], 0.01), np.sqrt(longest**2 - drop**2))
-    socket = _clear_of_feet(figure, middle + run[:, None] * unit(line * _LEVEL) - drop[:, None] * Z, facing)
+    run = np.minimum(drop * length(line * LEVEL) / np.maximum(-line[:, 2], 0.01), np.sqrt(longest**2 - drop**2))
+    socket = _clear_of_feet(figure, middle + run[:, None] * unit(line * LEVEL) - drop[:, None] * Z, facing)
     up = unit(middle - socket)
     span = float(np.clip(dot(fists - socket[:, None], up[:, None]).max() + 0.05, 1.0, _LONGEST_HANDLE))
-    for bone, lift, radius in (("LowerBack", 0, 0.19), ("Spine", 0, 0.18), ("Spine1", 0, 0.16), ("Head", 0.05, 0.14)):
-        # A mimed handle often runs through the chest or the head: lean it away from them.
-        centre = figure.carried(bone, figure.rest(bone) + np.array([0, -0.03, lift]))
-        along = np.clip(dot(centre - socket, up), 0.5, span)
-        away = socket + along[:, None] * up - centre
-        lean = (np.maximum(radius - length(away), 0) / along)[:, None] * unit(away * _LEVEL + 0.08 * facing)
-        up = unit(up + 1.2 * figure.smoothed(lean, 0.06))
+    up = _clear_of_body(figure, socket, up, span, facing)
     for side in (0, 1):
         figure.turn_hand(side, THUMB, up * np.sign(dot(figure.hand_axis(side, THUMB), up).mean()))
         along = np.clip(dot(figure.fists[:, side] - socket, up), 0.2, span - 0.03)
         figure.reach(side, socket + along[:, None] * up, within=0.35)
 
     head, handle = models.broom(span, rng)
-    heading = ahead(figure.smoothed((socket - figure.pelvis) * _LEVEL, 0.3))
-    poses = np.stack([rigid(heading, socket * _LEVEL), rigid(frame(up, heading[..., 1] + up * _LEVEL), socket)], axis=1)
+    heading = ahead(figure.smoothed((socket - figure.pelvis) * LEVEL, 0.3))
+    poses = np.stack([rigid(heading, socket * LEVEL), rigid(frame(up, heading[..., 1] + up * LEVEL), socket)], axis=1)
     weights = np.repeat(np.eye(2), [len(head.vertices), len(handle.vertices)], axis=0)
     return Staging((Mover("broom", join([head, handle]), weights, poses),))
 
 
 def cup(figure: Figure, rng: np.random.Generator) -> Staging:
     """Upright, but tipped with its rim at the lips as the hand comes near them."""
-    side, mesh = drinking_side(figure.performance), models.cup(rng)
+    side, mesh = _drinking_side(figure.performance), models.cup(rng)
     half = mesh.vertices[:, 2].max() / 2
     nose = figure.avatar.body.keypoints[0]
     lips, sipping = (
@@ -80,7 +60,7 @@ def cup(figure: Figure, rng: np.random.Generator) -> Staging:
 
 def window_cloth(figure: Figure, rng: np.random.Generator) -> Staging:
     """The glass is the upright plane that the wiping hand keeps closest to, with the whole body on one side of it."""
-    side = wiping_side(figure.performance)
+    side = _wiping_side(figure.performance)
     surface, places = figure.surface()
     hand = figure.fists[:, side]
     raised = hand[:, 2] >= min(hand[:, 2].max(), figure.pelvis[:, 2].mean() + 0.15)
@@ -102,14 +82,38 @@ def window_cloth(figure: Figure, rng: np.random.Generator) -> Staging:
     centre = hand + (np.minimum(foremost + 0.012, plane) - hand @ normal)[:, None] * normal
     cloth = solid("cloth", models.cloth(rng), rigid(frame(-normal, Z + X), centre), figure.frames)
     plane = max(plane, depths.max() + 0.008)
-    middle = (hand[raised].min(0) + hand[raised].max(0)) / 2 * _LEVEL
+    middle = (hand[raised].min(0) + hand[raised].max(0)) / 2 * LEVEL
     return Staging((cloth,), window=rigid(ahead(normal), middle + (plane - middle @ normal) * normal))
+
+
+def _clear_of_body(figure: Figure, socket: np.ndarray, up: np.ndarray, span: float, facing: np.ndarray) -> np.ndarray:
+    """A mimed handle often runs through the chest or the head. This is its direction, leaned away from them."""
+    for bone, lift, radius in (("LowerBack", 0, 0.19), ("Spine", 0, 0.18), ("Spine1", 0, 0.16), ("Head", 0.05, 0.14)):
+        centre = figure.carried(bone, figure.rest(bone) + np.array([0, -0.03, lift]))
+        along = np.clip(dot(centre - socket, up), 0.5, span)
+        away = socket + along[:, None] * up - centre
+        lean = (np.maximum(radius - length(away), 0) / along)[:, None] * unit(away * LEVEL + 0.08 * facing)
+        up = unit(up + 1.2 * figure.smoothed(lean, 0.06))
+    return up
 
 
 def _clear_of_feet(figure: Figure, socket: np.ndarray, facing: np.ndarray) -> np.ndarray:
     """The broom's head, moved forward wherever it would stand on or behind the feet."""
     toes = np.stack([figure.joint(f"{side}ToeBase") for side in ("Left", "Right")])
-    offsets = (socket - toes) * _LEVEL
+    offsets = (socket - toes) * LEVEL
     forward = dot(offsets, facing)
     needed = (np.maximum(0.2 - forward, 0) * ramp(length(offsets - forward[..., None] * facing), 0.45, 0.25)).max(0)
     return figure.smoothed(socket + needed[:, None] * facing, 0.06)
+
+
+def _drinking_side(performance: Performance) -> int:
+    poses = performance.poses
+    return int(length(poses.joints[:, :2, 3] - poses.spine[:, 2:]).min(0).argmin())
+
+
+def _wiping_side(performance: Performance) -> int:
+    """The hand that is up and moving."""
+    poses = performance.poses
+    hands = poses.joints[:, :2, 3] - poses.spine[:, :1]
+    travel = length(np.diff(hands, axis=0, prepend=hands[:1])) + 0.002
+    return int((travel * ramp(hands[..., 2], -0.1, 0.5)).sum(0).argmax())

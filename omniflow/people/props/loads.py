@@ -4,9 +4,7 @@ import numpy as np
 
 from omniflow.motion.rotations import Z, bridged, ramp, unit
 from omniflow.people.props import models
-from omniflow.people.props.figure import PALM, Figure, Staging, ahead, rigid, solid
-
-_LEVEL = np.array([1, 1, 0])
+from omniflow.people.props.figure import LEVEL, PALM, Figure, Staging, ahead, rigid, solid
 
 
 def load(figure: Figure, rng: np.random.Generator) -> Staging:
@@ -16,7 +14,7 @@ def load(figure: Figure, rng: np.random.Generator) -> Staging:
     levels = fists[..., 2].mean(1)
     held = acting & (np.abs(levels - np.percentile(levels[acting], 50, method="nearest")) < 0.15)
     fists = bridged(fists, held)  # it stands still when the hands let go
-    direction = unit(((fists.mean(1) - figure.pelvis)[held] * _LEVEL).mean(0) + 0.1 * figure.facing("Hips").mean(0))
+    direction = unit(((fists.mean(1) - figure.pelvis)[held] * LEVEL).mean(0) + 0.1 * figure.facing("Hips").mean(0))
     turn = ahead(direction)
     x, y, z = (fists @ turn).T
     height, width = max(float(np.median(z)), 0.3), float(np.clip(np.median(np.ptp(x, axis=0)) + 0.18, 0.45, 0.8))
@@ -49,12 +47,12 @@ def load(figure: Figure, rng: np.random.Generator) -> Staging:
 def rug(figure: Figure, rng: np.random.Generator) -> Staging:
     """It lies under the feet, and shoots away with them."""
     pelvis, fps = figure.pelvis, figure.performance.fps
-    feet = (figure.joint("LeftFoot") + figure.joint("RightFoot")) / 2 * _LEVEL
+    feet = (figure.joint("LeftFoot") + figure.joint("RightFoot")) / 2 * LEVEL
     if pelvis[0, 2] < 0.6:  # the clip begins too late to show it
         return Staging()
     falling = np.flatnonzero(pelvis[:, 2] < 0.85 * pelvis[0, 2])
     slip = max(falling[0] - round(0.3 * fps), 0) if len(falling) else figure.frames - 1
-    direction = unit((feet - pelvis)[falling[-1]] * _LEVEL) if len(falling) else figure.facing("Hips")[slip]
+    direction = unit((feet - pelvis)[falling[-1]] * LEVEL) if len(falling) else figure.facing("Hips")[slip]
     travel = rng.uniform(0.7, 1) * ramp((np.arange(figure.frames) - slip) / fps, 0, 0.55)
     poses = rigid(ahead(direction), feet[slip] + np.outer(travel + 0.1, direction))
     return Staging((solid("rug", models.rug(rng), poses, figure.frames),))

@@ -4,7 +4,7 @@ import numpy as np
 
 from omniflow.motion.rotations import Z, ramp, unit
 from omniflow.people.props import models
-from omniflow.people.props.figure import Figure, Staging, ahead, rigid, solid
+from omniflow.people.props.figure import LEVEL, Figure, Staging, ahead, rigid, solid
 from omniflow.people.template import CROTCH
 
 _GIVE = 0.02  # flesh and cloth flatten by this much under a person's weight
@@ -13,7 +13,7 @@ _LOWEST = 0.1
 
 def seat(figure: Figure, rng: np.random.Generator) -> Staging:
     seated = figure.performance.supported
-    origin, turn = np.median(figure.pelvis[seated], axis=0) * (1, 1, 0), ahead(figure.facing("Hips")[seated].mean(0))
+    origin, turn = np.median(figure.pelvis[seated], axis=0) * LEVEL, ahead(figure.facing("Hips")[seated].mean(0))
     surface, places = figure.surface()
     points = (surface - origin) @ turn
     undersides = _undersides(points, places)
@@ -40,7 +40,7 @@ def bed(figure: Figure, rng: np.random.Generator) -> Staging:
     lies = unit(spine[flattest])[2] < 0.5
     # Someone who only sits is on its long side.
     toward_head = spine[flattest] if lies else np.cross(figure.facing("Hips")[flattest], Z)
-    origin, turn = pelvis[flattest] * (1, 1, 0), ahead(-toward_head * (1, 1, 0))
+    origin, turn = pelvis[flattest] * LEVEL, ahead(-toward_head * LEVEL)
     surface, places = figure.surface()
     points = (surface - origin) @ turn
     undersides = _undersides(points, places)
