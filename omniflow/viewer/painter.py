@@ -46,6 +46,12 @@ def _plain(shape: tuple[int, ...], colour: colours.Colour) -> np.ndarray:
     return np.tile(np.array(colour * width, np.uint8), height).reshape(height, width, 3)
 
 
+def _hatch(canvas: np.ndarray, mask: np.ndarray, colour: colours.Colour) -> None:
+    """With stripes, since flow can take any plain colour."""
+    rows, columns = np.divmod(np.flatnonzero(mask.view(bool)), mask.shape[1])
+    canvas[rows, columns] = np.where((rows + columns)[:, None] % 8 < 5, colour, colours.PAPER)
+
+
 class Painter:
     """Colour scales belong to the clip, so they hold still while it plays."""
 
@@ -99,9 +105,7 @@ class Painter:
             if kind == "flow":
                 canvas = self._paint_flow(canvas, getattr(frame, layer), view, opacity)
             elif kind == "occluded" and (occluded := getattr(frame, layer)) is not None:
-                canvas.reshape(-1, 3)[np.flatnonzero(view.labels(occluded.view(np.uint8)))] = colours.OCCLUDED[
-                    direction
-                ]
+                _hatch(canvas, view.labels(occluded.view(np.uint8)), colours.OCCLUDED[direction])
             elif layer in ("depth", "classes", "instances"):
                 canvas = _mix(canvas, self._fill(layer, view.labels(getattr(frame, layer))), opacity)
         canvas = cv2.copyTo(canvas, inside, _plain(inside.shape, colours.PAPER))

@@ -59,7 +59,7 @@ class CloseView:
 def close_view(clip: Clip, frame: int, person: int, width: int, height: int) -> CloseView | None:
     """None where the clip's labels do not say where the person is."""
     found = _from_keypoints(clip, frame, person) if "keypoints" in clip.modalities else np.zeros((0, 2))
-    margin = 0.35
+    margin = 0.5  # the head and feet reach beyond the joints
     if not len(found):
         found, margin = _from_pixels(clip, frame, person), 0.15
     if not len(found):

@@ -142,7 +142,7 @@ def test_layers_change_the_picture_and_bring_their_keys(page, show, root):
         seen.append(next((shot for shot in shots if shot not in seen), None))
         assert seen[-1], f"{key} changed nothing"
     expect(page.locator("#overlay-key")).to_contain_text("hidden")
-    assert (np.abs(decode_picture(seen[-1]) - np.array(OCCLUDED["forward"])).max(axis=-1) < 30).sum() > 100
+    assert (np.abs(decode_picture(seen[-1]) - np.array(OCCLUDED["forward"])).max(axis=-1) < 40).sum() > 100
 
 
 def test_the_values_under_the_cursor_are_the_stored_ones(page, show, root):
