@@ -112,8 +112,9 @@ class _Body:
         """Hands stay out of the floor, and on it where the source leans on them."""
         lows = self.limb_lows[:, ARMS, 2]
         leaning = ramp(self.source.joints[:, ARMS, 2:, 2].min(axis=2), 0.1, 0.05)
-        targets = self.joints[:, ARMS, 2] - np.minimum(lows, lows.clip(None, 0.1) * leaning)[..., None] * Z
-        self._reach(ARMS, self.joints[:, ARMS, 0], targets)
+        drops = np.minimum(lows, lows.clip(None, 0.1) * leaning)
+        if drops.any():
+            self._reach(ARMS, self.joints[:, ARMS, 0], self.joints[:, ARMS, 2] - drops[..., None] * Z)
 
     def turn_elbows_out(self) -> None:
         """An elbow that points into the floor goes round the line from shoulder to wrist, away from the body."""
@@ -124,7 +125,8 @@ class _Body:
         line = unit(wrists - shoulders)
         point, down = across(elbows - shoulders, line), unit(across(-Z, line))
         aside = np.cross(line, down)
-        outward = np.sign(dot(aside, unit(point) + unit(shoulders - shoulders[:, ::-1])))
+        leaning = dot(aside, unit(point) + unit(shoulders - shoulders[:, ::-1]))
+        outward = np.sign((leaning * depths.clip(0)).sum(axis=0))  # one way for the whole clip, or the arm would flip
         angles, radii = np.arctan2(dot(point, aside), dot(point, down)), -length(point) * down[..., 2]
         wanted = outward * np.arccos((np.cos(angles) - depths / np.maximum(radii, 0.01)).clip(0, 1))
         turns = (wanted - angles) * ramp(depths, 0, 0.01) * ramp(radii, 0.03, 0.08) * (np.cos(angles) > 0)

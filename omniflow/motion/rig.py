@@ -86,14 +86,16 @@ class Hull:
         self._starts = np.cumsum([0] + [max(len(group), 1) for group in groups[:-1]])
         chosen = np.concatenate([group or [0] for group in groups])
         extended = np.c_[points[chosen], np.ones(len(chosen))]
-        self._skin = (weights[chosen, :, None] * extended[:, None]).reshape(len(chosen), -1).T
+        self._skin = (weights[chosen, :, None] * extended[:, None]).reshape(len(chosen), -1).T.astype(np.float32)
 
     def undersides(self, turns: np.ndarray, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The lowest height of the trunk (T,), and of each limb's three parts (T, 4, 3)."""
         rows = turns[:, :, 2]
         shifts = positions[..., 2] - (rows * self._rest).sum(axis=2)
-        heights = np.concatenate([rows, shifts[..., None]], axis=2).reshape(len(turns), -1) @ self._skin
-        lowest = np.minimum.reduceat(heights, self._starts, axis=1)
+        heights = (
+            np.concatenate([rows, shifts[..., None]], axis=2).reshape(len(turns), -1).astype(np.float32) @ self._skin
+        )
+        lowest = np.minimum.reduceat(heights, self._starts, axis=1).astype(float)
         lowest[:, self._bare] = 10
         return lowest[:, 0], lowest[:, 1:].reshape(-1, 4, 3)
 

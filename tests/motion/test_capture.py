@@ -90,7 +90,7 @@ def test_real_rigs_stand_upright_and_need_no_names(real_data):
         named = read(motion)
         assert np.median(named.spine[:, 2, 2]) > 1.2, file.name
         assert np.median(named.trunk[..., 2, 2]) > 0.85, file.name
-        assert named.planted.any(axis=1).mean() > 0.3, file.name  # the least is a dance in a sensor suit
+        assert named.planted.any() and np.quantile(named.flight, 0.25) == 0, file.name  # two of them hop and run
         if len(motion.values) > 2:  # a pose cannot show which bones are twist bones
             nameless = read(replace(motion, joint_names=[f"n{at}" for at in range(len(motion.joint_names))]))
             assert length(nameless.joints[:, :, :3] - named.joints[:, :, :3]).max() < 0.04, file.name

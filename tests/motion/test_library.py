@@ -142,6 +142,7 @@ def test_bad_sources_are_reported_at_once(tmp_path):
         library(proxy, proxies=True, actions=("walk",))
 
 
+@pytest.mark.long
 def test_every_cmu_clip_shows_its_action(real_data):
     source = library(real_data / "cmu")
     splits = {}

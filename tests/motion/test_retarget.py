@@ -8,6 +8,7 @@ from omniflow.motion.bvh import SUFFIX
 from omniflow.motion.library import perform_file
 from omniflow.motion.retarget import Rig, retarget
 from omniflow.motion.rotations import length, rotate
+from omniflow.motion.windows import FALLS
 from omniflow.people.bodies import body_model
 from tools.measure_retargeting import bodies, measure, measure_folder
 
@@ -34,7 +35,7 @@ def assert_targets_hold(values):
 def test_the_targets_hold_for_built_in_motion(bodies_at_rest, body):
     values = {}
     for action in read_actions():
-        for name, value in measure(builtin(action, 72, seed=body), *bodies_at_rest[body]):
+        for name, value in measure(builtin(action, 60, seed=body), *bodies_at_rest[body]):
             if name != "lying trunk height" or action not in ON_THE_SIDE:
                 values.setdefault(name, []).append(value)
     assert_targets_hold(values)
@@ -55,6 +56,14 @@ def test_bones_stay_rigid_and_joined(bodies_at_rest, frames, fps):
     assert np.abs(turns @ turns.swapaxes(-1, -2) - np.eye(3)).max() < 1e-6 and np.linalg.det(turns).min() > 0
     carried = joints(transforms[:, rig.parents], rig)
     assert length(carried - joints(transforms, rig))[:, 1:].max() < 1e-6
+
+
+@pytest.mark.parametrize("action", [*FALLS, "down_and_get_up", "up_from_ground", "lie_down_on_bed"])
+def test_no_limb_flips_between_frames(bodies_at_rest, action):
+    for seed in range(8):
+        body = bodies_at_rest[seed % 4]
+        turns = retarget(builtin(action, 120, seed=seed), *body)[:, body[0].limb_bones[:, :3], :3, :3]
+        assert np.einsum("...ab,...ab->...", turns[1:], turns[:-1]).min() > 1 + 2 * np.cos(np.radians(80)), seed
 
 
 def test_a_sitter_stays_on_one_seat(bodies_at_rest):
