@@ -55,6 +55,6 @@ set_up() {
     echo "Installing OmniFlow into $venv. The first time, this takes a few minutes and about 7 GB."
     "$venv/bin/python" -m pip install --disable-pip-version-check --no-compile \
         --constraint "$project/constraints.txt" --editable "$project${extra:+[$extra]}" |
-        { grep --line-buffered -E '^(Collecting|Installing collected|Successfully installed)' || true; } | cut -c 1-80
+        { grep --line-buffered -oE '^(Collecting [^ ]+|Installing collected packages)' || true; }
     echo "$wanted" | tee "$stamp" >"$venv/installed-base"
 }
