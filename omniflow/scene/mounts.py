@@ -1,5 +1,7 @@
 """Where a room's camera hangs and where it looks."""
 
+from itertools import product
+
 import numpy as np
 import shapely
 from scipy.spatial.transform import Rotation
@@ -16,6 +18,9 @@ from omniflow.scene.sight import in_view
 _LOOKING_DOWN = np.diag([1.0, -1.0, -1.0])
 _TRIES = 40
 _ENOUGH_IN_VIEW = 0.8
+# Where someone who wipes the window stands, in its frame.
+_AT_WINDOW = np.array(list(product((-0.4, 0.4), (0.3, 0.8), (0.6, 1.1, 1.6))))
+_CLEAR_OF_WINDOW = 0.9  # m
 
 
 def mount_camera(
@@ -36,7 +41,7 @@ def mount_camera(
         )
     chests = np.c_[spots, np.full(len(spots), 1.0)]
     aim = chests[floor.clearance(chests[:16]).argmax()]
-    at_window = np.array([transform_points(window.frame, np.array([0, 0.6, 1.2])) for window in room.windows[:1]])
+    at_window = transform_points(room.windows[0].frame, _AT_WINDOW) if room.windows else chests
 
     best_score, best = -np.inf, lens
     for _ in range(_TRIES):
@@ -47,10 +52,9 @@ def mount_camera(
                 tilt, heading = _aimed(position, aim)
         drawn_or_fixed = ((heading, fixed.heading), (tilt, fixed.tilt), (roll, fixed.roll))
         camera = lens.posed(_pose(position, *(drawn if given is None else given for drawn, given in drawn_or_fixed)))
-        score = (
-            in_view(camera, obstacles, chests).mean() - (~in_view(camera, obstacles, at_window.reshape(-1, 3))).sum()
-        )
-        score -= 2 * _is_cramped(camera, obstacles)
+        score = min(in_view(camera, obstacles, points).mean() for points in (chests, at_window))
+        in_the_way = bool(room.windows) and np.linalg.norm(at_window - position, axis=1).min() < _CLEAR_OF_WINDOW
+        score -= in_the_way + _is_cramped(camera, obstacles)
         if score > best_score:
             best_score, best = score, camera
         if score >= _ENOUGH_IN_VIEW:
