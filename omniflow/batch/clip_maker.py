@@ -38,7 +38,8 @@ class ClipMaker:
         scene = self._planner.scene(index)
         self._enter(scene.site)
         record = scene.record
-        pictures = sharp_pictures = repeat(None)  # type: Iterator[np.ndarray | None]
+        pictures: Iterator[np.ndarray | None] = repeat(None)
+        sharp_pictures = pictures
         if self._engine and self._tracer:
             plate, shutter = self._engine.plate, config.render.shutter
             rng = stream(config.seed, "sensor", index)
@@ -75,6 +76,5 @@ class ClipMaker:
 
 
 def _developed(engine: FullEngine, scene: Scene, sensor: Sensor, shutter: float) -> Iterator[np.ndarray]:
-    develop = sensor.developer(engine.plate)
     for frame, linear in enumerate(engine.frames(scene, range(scene.record.frames), shutter)):
-        yield develop(linear, None, frame)
+        yield sensor.develop(linear, frame)

@@ -17,7 +17,7 @@ def mover_boxes(scene: Scene, frame: int, shutter: float) -> list[Box]:
     times = frame + shutter * np.linspace(-0.5, 0.5, 5) if shutter else [frame]
     pixels = np.concatenate([candidate_pixels(camera, scene.at(time)) for time in times])
     rows, columns = np.divmod(pixels, camera.width)
-    cells = np.zeros((camera.height // _CELL + 1, camera.width // _CELL + 1), np.uint8)
+    cells: np.ndarray = np.zeros((camera.height // _CELL + 1, camera.width // _CELL + 1), np.uint8)
     cells[rows // _CELL, columns // _CELL] = 1
     # Groups grow to their bounding boxes until none touch.
     cells = cv2.dilate(cells, np.ones((3, 3), np.uint8))

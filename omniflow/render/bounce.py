@@ -80,7 +80,7 @@ class IndirectChange:
         self._room = room
         self._movers, self._shadows = (np.ascontiguousarray(np.hstack(p).T, np.float32) for p in (movers, shadows))
         flux = sum(np.linalg.norm(patches.areas, axis=1) @ patches.radiance for patches in (movers, shadows))
-        self._everywhere = (_LATER_BOUNCES * flux / room_area).astype(np.float32)
+        self._everywhere = np.asarray(_LATER_BOUNCES * flux / room_area, np.float32)
 
     def __call__(self, pixels: np.ndarray) -> np.ndarray:
         positions, normals = self._room.positions.take(pixels, 0), self._room.normals.take(pixels, 0)

@@ -26,14 +26,14 @@ def light_points(light: Light, most: int) -> LightPoints:
         light = Bulb(light.direction * _SUN_DISTANCE, _SUN_DISTANCE * light.angle / 2, tuple(intensity))
         width = 0.0
     else:
-        width = np.linalg.norm(light.edge_u + light.edge_v) if isinstance(light, Panel) else 2 * light.radius
+        width = float(np.linalg.norm(light.edge_u + light.edge_v)) if isinstance(light, Panel) else 2 * light.radius
     count = int(np.clip(most * np.sqrt(width / _WIDE), max(2, most // 6), most))
     # A lattice in which no two points share a row or a column, so that shadows fade in even steps.
     u, v = (np.arange(count) + 0.5) / count, (np.argsort(np.argsort(np.arange(count) * _GOLDEN % 1)) + 0.5) / count
     if isinstance(light, Panel):
         points = light.centre + np.outer(u - 0.5, light.edge_u) + np.outer(v - 0.5, light.edge_v)
         normal = np.cross(light.edge_u, light.edge_v)
-        area = np.linalg.norm(normal)
+        area = float(np.linalg.norm(normal))
         normal, intensity = normal / area, np.multiply(light.radiance, area)
     else:
         ring = np.sqrt(1 - (2 * u - 1) ** 2)
@@ -42,7 +42,7 @@ def light_points(light: Light, most: int) -> LightPoints:
         points = light.centre + np.sqrt(0.75) * light.radius * (sphere - sphere.mean(0))
         normal, area, intensity = np.zeros(3), 1e-3, np.array(light.intensity)
     color = (intensity / (np.pi * count)).astype(np.float32)
-    return LightPoints(points.astype(np.float32), normal.astype(np.float32), float(area / (np.pi * count)), color)
+    return LightPoints(points.astype(np.float32), normal.astype(np.float32), area / (np.pi * count), color)
 
 
 class Rays(NamedTuple):

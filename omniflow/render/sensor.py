@@ -1,6 +1,5 @@
 """The camera's electronics: from rendered light to the frames that a surveillance camera would store."""
 
-from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
@@ -12,10 +11,7 @@ from omniflow.config.sensor import SensorSettings
 from omniflow.render.sensor_effects import Effects, draw_effects
 from omniflow.render.sensor_meter import read_plate
 from omniflow.render.sensor_noise import add_noise
-from omniflow.render.sensor_picture import Picture, Window
-
-Rectangle = tuple[int, int, int, int]  # x0, y0, x1, y1; the ends are exclusive
-Develop = Callable[[np.ndarray, Rectangle | None, int], np.ndarray]
+from omniflow.render.sensor_picture import Picture
 
 
 class Sensor:
@@ -23,32 +19,9 @@ class Sensor:
         self.details = details
         self._effects, self._picture, self._inside = effects, picture, valid.view(np.uint8)
 
-    def developer(self, plate: np.ndarray) -> Develop:
-        """`develop(linear, changed, frame_index)` gives (H, W, 3) uint8 RGB. Outside `changed`, linear is the plate."""
-        whole = (slice(None), slice(None))
-        still = self._picture.expose(plate, whole)
-
-        def develop(linear: np.ndarray, changed: Rectangle | None, frame_index: int) -> np.ndarray:
-            levels = self._picture.expose(linear, whole) if changed is None else self._patched(still, linear, changed)
-            return self._record(levels, frame_index)
-
-        return develop
-
-    def _patched(self, still: np.ndarray, linear: np.ndarray, changed: Rectangle) -> np.ndarray:
-        x0, y0, x1, y1 = changed
-
-        def grown(margin: int) -> Window:
-            return slice(max(y0 - margin, 0), max(y1 + margin, 0)), slice(max(x0 - margin, 0), max(x1 + margin, 0))
-
-        levels = still.copy()
-        if levels[grown(0)].size:
-            # The filters spread a change by their reach, and need as much again to work from.
-            touched, needed = grown(self._picture.reach), grown(2 * self._picture.reach)
-            inner = tuple(slice(a.start - b.start, a.stop - b.start) for a, b in zip(touched, needed, strict=True))
-            levels[touched] = self._picture.expose(linear, needed)[inner]
-        return levels
-
-    def _record(self, levels: np.ndarray, frame_index: int) -> np.ndarray:
+    def develop(self, linear: np.ndarray, frame_index: int) -> np.ndarray:
+        """(H, W, 3) uint8 RGB."""
+        levels = self._picture.expose(linear)
         noise, quality = self._effects.noise, self._effects.compression.quality
         if noise.sigma:
             levels = add_noise(levels, noise, frame_index)

@@ -12,8 +12,6 @@ from omniflow.camera import Camera
 from omniflow.render.sensor_effects import MIDDLE_GREY, Effects, ToneCurve, Vignetting
 from omniflow.render.sensor_meter import LUMINANCE, Reading, luminance
 
-Window = tuple[slice, slice]
-
 _WHITE = 16384  # in the tone table, which so holds two stops of highlights
 _TABLE_END = 65535
 
@@ -33,17 +31,16 @@ class Picture:
         centre = effects.softness.centre
         self._soft = _in_64ths(centre + (1 - centre) * np.minimum(off_axis, 1) ** 2)
         self._crisp = 1 - self._soft
-        self.reach = _reach(effects.softness.sigma) + _reach(effects.sharpening.sigma)
 
-    def expose(self, linear: np.ndarray, window: Window) -> np.ndarray:
-        """The window as (h, w, 3) uint8. Pixels within `reach` of a cut edge are wrong."""
+    def expose(self, linear: np.ndarray) -> np.ndarray:
+        """(H, W, 3) uint8."""
         softness, sharpening = self._effects.softness, self._effects.sharpening
-        light = np.ascontiguousarray(self._sensed(linear[window]), np.float32)
-        levels = _toned(light.ravel(), self._gain[window].ravel(), self._glare[window].ravel(), self._tones)
+        light = np.ascontiguousarray(self._sensed(linear), np.float32)
+        levels = _toned(light.ravel(), self._gain.ravel(), self._glare.ravel(), self._tones)
         # Detail lies in brightness alone, as in video. Blurring linear light would grow bright things past their masks.
         grey = detail = cv2.cvtColor(levels.reshape(light.shape), cv2.COLOR_RGB2GRAY)
         if softness.sigma:
-            detail = cv2.blendLinear(detail, _blur(detail, softness.sigma), self._crisp[window], self._soft[window])
+            detail = cv2.blendLinear(detail, _blur(detail, softness.sigma), self._crisp, self._soft)
         if amount := float(_in_64ths(np.array(sharpening.amount))):
             detail = cv2.addWeighted(detail, 1 + amount, _blur(detail, sharpening.sigma), -amount, 0)
         saturation = np.float32(self._effects.tone_curve.saturation)

@@ -32,7 +32,7 @@ def steadied(before: Layers, now: Layers, after: Layers, labels: FrameLabels, wi
         for canvas, corner, vectors in neighbours:
             source = np.full((*layer.shape[:2], 2), -9, np.float32)
             source[y - y0, x - x0] = np.c_[x, y] + vectors[chosen] - corner
-            views.append(cv2.remap(canvas, source, None, cv2.INTER_CUBIC))
+            views.append(cv2.remap(canvas, source[..., 0], source[..., 1], cv2.INTER_CUBIC))
         stack = np.stack(views)
         solid = (stack[..., 3:] > _OPAQUE).all(0)
         colors = stack[..., :3] / np.maximum(stack[..., 3:], _OPAQUE) * solid

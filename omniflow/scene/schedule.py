@@ -1,4 +1,7 @@
-"""Which split and action each clip gets. A clip's answer never depends on how many clips there are."""
+"""Which split and action each clip gets. A clip's answer never depends on how many clips there are.
+
+`omniflow check` replays this for stored sets, so its answers are part of the stored format.
+"""
 
 from omniflow.config.generate import Config
 from omniflow.conventions import SPLITS, Split

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import shapely
+import shapely.affinity
 
 from omniflow.camera import make_camera
 from omniflow.config.generate import Config
@@ -29,7 +30,7 @@ def _with_spare_props(room: Room, rng: np.random.Generator) -> Room:
     """Leave a few props in corners, so that a prop alone does not give an action away."""
     needed = shapely.union_all(
         [
-            room.free_floor.buffer(-0.55, join_style="mitre").buffer(0.2, join_style="mitre"),
+            room.free_floor.buffer(-0.55).buffer(0.2),
             room.free_floor.buffer(-1.15).buffer(1.15),
             *(shapely.Point(transform_points(w.frame, np.array([0, 0.6, 0]))[:2]).buffer(1.1) for w in room.windows),
         ]
@@ -40,7 +41,7 @@ def _with_spare_props(room: Room, rng: np.random.Generator) -> Room:
         mesh = replace(prop.mesh, vertices=prop.vertices(0).astype(np.float32))
         outline = shapely.multipoints(mesh.vertices[:, :2]).convex_hull.buffer(0.02, 2)
         for spot in FloorMap(corners).sample(rng, 40, clearance=0.05):
-            matrix = placement(*spot, heading=rng.uniform(0, 2 * np.pi))
+            matrix = placement(spot[0], spot[1], heading=rng.uniform(0, 2 * np.pi))
             footprint = shapely.affinity.affine_transform(outline, [*matrix[:2, :2].flat, *spot])
             if corners.contains(footprint):
                 item = Item(f"spare {prop.category}", prop.category, mesh.transformed(matrix))

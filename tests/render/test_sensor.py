@@ -3,8 +3,6 @@ import json
 import cv2
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from omniflow.camera import make_camera
 from omniflow.config.generate import Config
@@ -24,7 +22,7 @@ def sensor_with(effects, plate=ROOM, seed=0, infrared=False):
 
 
 def picture(effects, plate=ROOM, frame=0, **options):
-    return sensor_with(effects, plate, **options).developer(plate)(plate, None, frame)
+    return sensor_with(effects, plate, **options).develop(plate, frame)
 
 
 def test_with_everything_off_the_picture_is_plain_srgb():
@@ -47,17 +45,6 @@ def test_draws_differ_between_clips_and_repeat_for_a_seed():
     assert (picture(EFFECTS, frame=3) == picture(EFFECTS, frame=3)).all()
 
 
-@given(st.integers(0, 999), st.booleans(), st.tuples(*[st.integers(-10, 150)] * 4))
-def test_a_changed_rectangle_gives_the_same_bits_as_the_whole_frame(seed, infrared, corners):
-    (x0, x1), (y0, y1) = sorted(corners[:2]), sorted(corners[2:])
-    linear = ROOM.copy()
-    part = linear[max(y0, 0) : max(y1, 0), max(x0, 0) : max(x1, 0)]
-    part[:] = np.random.default_rng(seed).random(part.shape)
-    develop = sensor_with(EFFECTS, seed=seed, infrared=infrared).developer(ROOM)
-    develop(ROOM * 0, (0, 0, 141, 141), 0)  # an earlier frame must leave nothing behind
-    np.testing.assert_array_equal(develop(linear, (x0, y0, x1, y1), 5), develop(linear, None, 5))
-
-
 @pytest.mark.parametrize("infrared", [False, True])
 def test_outside_the_circle_is_black_and_infrared_is_grey(infrared):
     developed = picture(EFFECTS, infrared=infrared)
@@ -72,8 +59,8 @@ def test_the_picture_never_moves_against_the_labels():
         x, y = np.random.default_rng(seed).integers([30, 25], [110, 85])
         marked = GREY.copy()
         marked[y - 3 : y + 4, x - 3 : x + 4] = 0.02
-        develop = sensor_with(EFFECTS, GREY, seed).developer(GREY)
-        dent = (develop(GREY, None, 0).astype(float) - develop(marked, None, 0)).mean(axis=2)
+        develop = sensor_with(EFFECTS, GREY, seed).develop
+        dent = (develop(GREY, 0).astype(float) - develop(marked, 0)).mean(axis=2)
         dent *= dent > 0.2 * dent.max()
         shifts.append([np.average(columns - x, weights=dent), np.average(rows - y, weights=dent)])
     assert np.abs(shifts).max() < 0.1
@@ -101,7 +88,7 @@ def test_noise_has_the_recorded_strength_and_is_worse_at_night():
     sigmas = []
     for plate in GREY, GREY / 50:
         sensor = sensor_with(["noise"], plate)
-        grain = sensor.developer(GREY)(GREY, None, 0)[CAMERA.valid].astype(float) - 118
+        grain = sensor.develop(GREY, 0)[CAMERA.valid].astype(float) - 118
         sigmas.append(sensor.details["noise"]["sigma"])
         assert abs(grain.mean()) < 0.1 * sigmas[-1]
         assert grain.mean(axis=1).std() == pytest.approx(sigmas[-1], rel=0.15)

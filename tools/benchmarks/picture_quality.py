@@ -77,8 +77,7 @@ def render_case(config: Config, tracer: Tracer, lighting: str) -> tuple[dict[str
         "reference": _reference(tracer, reference, scene, first, _grown(around, _DENOISER_MARGIN, scene)),
     }
     sensor = draw_sensor(config.sensor, site.camera, layered.plate, site.infrared, stream(config.seed, "sensor", 0))
-    develop = sensor.developer(layered.plate)
-    pictures = {name: np.stack([develop(frame, None, 0) for frame in pair]) for name, pair in linear.items()}
+    pictures = {name: np.stack([sensor.develop(frame, 0) for frame in pair]) for name, pair in linear.items()}
     return pictures, {"circle": site.camera.valid, "person": near & site.camera.valid}
 
 
