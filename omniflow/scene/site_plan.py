@@ -17,6 +17,8 @@ from omniflow.scene.mounts import mount_camera
 from omniflow.scene.site import Furnished, Site
 from omniflow.seeding import stream
 
+_EDGE = 0.7  # m along the free floor's border where spare props may stand
+
 
 def plan_site(config: Config, number: int) -> Site:
     room = plan_room(config.rooms, stream(config.seed, "room", number), config.people)
@@ -28,24 +30,21 @@ def plan_site(config: Config, number: int) -> Site:
 
 def _with_spare_props(room: Room, rng: np.random.Generator) -> Room:
     """Leave a few props in corners, so that a prop alone does not give an action away."""
-    needed = shapely.union_all(
-        [
-            room.free_floor.buffer(-0.55).buffer(0.2),
-            room.free_floor.buffer(-1.15).buffer(1.15),
-            *(shapely.Point(transform_points(w.frame, np.array([0, 0.6, 0]))[:2]).buffer(1.1) for w in room.windows),
-        ]
-    )
-    corners = room.free_floor.difference(needed)
-    for _ in range(rng.integers(1, 4)):
+    middle = room.free_floor.buffer(-_EDGE)
+    at_windows = (transform_points(window.frame, np.array([0, 0.6, 0]))[:2] for window in room.windows)
+    edges = room.free_floor.difference(shapely.union_all([middle, *(shapely.Point(p).buffer(1.1) for p in at_windows)]))
+    floor = FloorMap(edges)
+    for _ in range(rng.integers(2, 6)):
         prop = make_spare_prop(rng, 1)
         mesh = replace(prop.mesh, vertices=prop.vertices(0).astype(np.float32))
         outline = shapely.multipoints(mesh.vertices[:, :2]).convex_hull.buffer(0.02, 2)
-        for spot in FloorMap(corners).sample(rng, 40, clearance=0.05):
+        spots = floor.sample(rng, 120, clearance=0.05)
+        for spot in spots[np.argsort(-shapely.distance(middle, shapely.points(spots)), kind="stable")]:
             matrix = placement(spot[0], spot[1], heading=rng.uniform(0, 2 * np.pi))
             footprint = shapely.affinity.affine_transform(outline, [*matrix[:2, :2].flat, *spot])
-            if corners.contains(footprint):
+            if edges.contains(footprint):
                 item = Item(f"spare {prop.category}", prop.category, mesh.transformed(matrix))
                 room = replace(room, items=(*room.items, item), free_floor=room.free_floor.difference(footprint))
-                corners = corners.difference(footprint)
+                edges = edges.difference(footprint)
                 break
     return room
