@@ -77,10 +77,10 @@ def _both_keys(span: Span, frames: int, fps: float, speed: float, fastest: float
 
 
 def marks(span: Span, window: Window, fps: float) -> tuple[int, int, int]:
-    """The action's first frame, key frame and last frame in the clip."""
+    """The action's first frame, key frame and last frame. Of two keys it is the middle: on the seat or the floor."""
 
     def frame(seconds: float) -> int:
         return int(np.clip(round((seconds - window.start) / window.speed * fps), 0, window.frames - 1))
 
     start, end = frame(span.start), frame(span.end - window.cut)
-    return start, frame(window.keys[0]) if window.keys else (start + end) // 2, end
+    return start, frame(float(np.mean(window.keys)) - window.cut / 2) if window.keys else (start + end) // 2, end
