@@ -58,14 +58,14 @@ class Recording:
         rate = 1 / (times[1] - times[0]) if len(times) > 1 else 1.0
         keys = tuple(times[find_keys(poses, rate, take.action)].tolist())
         run = find_rest(poses, rate, take.action)
-        rest = (float(times[run.start]), float(times[run.stop - 1])) if run else ()
         start, end = self.extent
         if keys:
             start, end = max(start, keys[0] - MARGIN), min(end, keys[-1] + MARGIN)
-        if rest and len(keys) == 2:
-            rest = (max(rest[0], keys[0]), min(rest[1], keys[1]))
+        rest: tuple[float, ...] = ()
         if run:  # a stay that runs to an end of the file includes that end
-            rest = (rest[0] - (run.start == 0), rest[1] + (run.stop == len(times)))
+            rest = (times[run.start] - (run.start == 0), times[run.stop - 1] + (run.stop == len(times)))
+            if len(keys) == 2:
+                rest = (max(rest[0], keys[0]), min(rest[1], keys[1]))
         return Span(stem(take.path), take.action, start, end, keys, rest, self.extent, take.performer, take.split)
 
     def play(self, span: Span, window: Window, fps: float) -> Poses:
