@@ -77,7 +77,7 @@ def _cut_windows(walls: list[Wall], height: float, count: int, rng: np.random.Ge
     # Windows are in one wall or round one corner, which leaves whole walls for furniture.
     neighbour = walls[(walls.index(first) + pick(rng, (-1, 1))) % len(walls)]
     bottom, top = rng.uniform(0.82, 0.9), min(rng.uniform(2.12, 2.3), height - 0.1)
-    width = min(rng.uniform(1.65, 2.1), first.length - 0.3)
+    width = min(rng.uniform(1.72, 2.1), first.length - 0.3)
     windows = [_cut(first, width, bottom, top, min(0.45, (first.length - width) / 2 - 0.01), rng)]
     for _ in range(count - 1):
         width = rng.uniform(0.9, 1.4)

@@ -56,13 +56,13 @@ def light_room(
         "ceiling": [(ceiling, 1.0, neutral)],
         "lamps": [(lamps[:3] or ceiling, 0.7, warm)],
         "mixed": [(windows[:3], 0.45, sky), (ceiling, 0.55, neutral), (lamps[: rng.integers(2)], 0.06, warm)],
-        "night": [(dim, 0.035, warm), (windows[:1], 0.02, tint(9000))],
+        "night": [(dim, 0.035, warm), (windows[:1], 0.015, tint(6500))],
         "infrared": [(windows[:1] or dim, 0.004, np.ones(3))],
     }[lighting]
 
     lights: list[Light] = []
-    dusk = {"ceiling": 0.35, "lamps": 0.12, "night": 0.02}.get(lighting, 0.004) * rng.uniform(0.05, 1)
-    outside = rng.uniform(1.2, 2.6) * sky if by_day else dusk * tint(9000)
+    dusk = {"ceiling": 0.25, "lamps": 0.06, "night": 0.02}.get(lighting, 0.004) * rng.uniform(0.05, 1)
+    outside = rng.uniform(1.2, 2.6) * sky if by_day else dusk * tint(rng.uniform(4000, 6000))
     glows = {window.material: _glowing(window.material, outside) for window in windows}
     for members, share, colour in circuits:
         members = members[: MAX_LIGHTS - len(lights)]

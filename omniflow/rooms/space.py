@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 FLAT = 0.01  # people and furniture stand on anything thinner
 HEADROOM = 2.1
-TOUCH = 1e-4  # boxes that share less than this only touch
+TOUCH = 1e-6  # boxes that share less than this only touch
 
 
 def rows(*columns: ArrayLike) -> np.ndarray:

@@ -1,5 +1,7 @@
 """Rooms are checked on their triangles, which know nothing of the boxes that placed them."""
 
+from functools import lru_cache
+
 import numpy as np
 import pytest
 import shapely
@@ -41,6 +43,7 @@ class Caster:
         return np.where(hits["primID"] < 0, -1, self.owners[hits["primID"]]), hits["tfar"]
 
 
+@lru_cache(maxsize=1000)
 def bounds(item):
     return np.array([item.mesh.vertices.min(axis=0), item.mesh.vertices.max(axis=0)])
 
