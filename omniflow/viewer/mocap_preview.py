@@ -101,16 +101,15 @@ def actor_sheet(actor: Actor, source: Performance | None = None, count: int = 6,
 
 
 def actions_sheet(actors: Sequence[Actor], size: int = 240) -> np.ndarray:
-    """For each actor: three frames from the side, and the key moment from above."""
+    """For each actor: the action's start, the pose least like either end, and its end; then that pose from above."""
     strips = []
     for actor in actors:
         record = actor.record
-        frames = np.linspace(record.start, record.end, 3).round().astype(int)
-        if 0.15 < (record.key - record.start) / max(record.end - record.start, 1) < 0.85:
-            frames[1] = record.key
-        tiles = [draw_actor(actor, frame, SIDE, size) for frame in frames] + [
-            draw_actor(actor, record.key, ABOVE, size)
-        ]
+        poses = np.array([actor.keypoints(frame) for frame in range(record.start, record.end + 1)])
+        poses[..., :2] -= poses[:, 11:12, :2]
+        middle = record.start + int(np.abs(poses - poses[[0, -1], None]).sum((2, 3)).min(0).argmax())
+        views = ((record.start, SIDE), (middle, SIDE), (record.end, SIDE), (middle, ABOVE))
+        tiles = [draw_actor(actor, frame, view, size) for frame, view in views]
         strips.append(captioned(np.hstack(tiles), f"{record.action}, {record.source}"))
     return arrange([strips[first : first + 2] for first in range(0, len(strips), 2)], gap=2)
 

@@ -52,7 +52,7 @@ def rug(figure: Figure, rng: np.random.Generator) -> Staging:
         return Staging()
     falling = np.flatnonzero(pelvis[:, 2] < 0.85 * pelvis[0, 2])
     slip = max(falling[0] - round(0.3 * fps), 0) if len(falling) else figure.frames - 1
-    direction = unit((feet - pelvis)[falling[-1]] * LEVEL) if len(falling) else figure.facing("Hips")[slip]
+    direction = figure.facing("Hips")[slip]
     travel = rng.uniform(0.7, 1) * ramp((np.arange(figure.frames) - slip) / fps, 0, 0.55)
     poses = rigid(ahead(direction), feet[slip] + np.outer(travel + 0.1, direction))
     return Staging((solid("rug", models.rug(rng), poses, figure.frames),))
