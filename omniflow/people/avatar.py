@@ -75,7 +75,7 @@ def make_avatar(
 def _own_keypoints(piece: Piece) -> np.ndarray:
     keypoints = template().body.keypoints
     reach = np.array([_REACH[name.rpartition("_")[2]] for name in KEYPOINTS])
-    centres = sum(piece.places[corner] for corner in piece.mesh.faces.T) / 3
+    centres = piece.places[piece.mesh.faces.T].mean(0)
     near = (centres**2).sum(1, keepdims=True) - 2 * centres @ keypoints.T + (keypoints**2).sum(1) < reach**2
     same_side = centres[:, :1] * np.sign(keypoints[:, 0].round(3)) > -0.005
     on_head = (centres[:, 2:] > 1.43) == (keypoints[:, 2] > 1.43)

@@ -77,7 +77,8 @@ class Figure:
         at_rest = np.cross(*np.diff([self.rest(name) for name in names], axis=0))
         hinge = rotate(self._bone(names[0])[:, :3, :3], unit(at_rest))
         new_hinge = rotate(swing(unit(wrist - shoulder), unit(wrist + offsets - shoulder)), hinge)
-        directions = bend(shoulder, wrist + offsets, *length(bones).T, new_hinge)
+        upper, lower = length(bones).T
+        directions = bend(shoulder, wrist + offsets, upper, lower, new_hinge)
         turns = frame(directions, new_hinge[:, None]) @ inverse(frame(bones, hinge[:, None]))
         moved = shoulder[:, None] + np.cumsum(directions * length(bones)[..., None], axis=1)
         self._move(names[0], turns[:, 0], shoulder, shoulder)
