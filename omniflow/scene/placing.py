@@ -66,11 +66,11 @@ def find_place(
 
 
 def prefer_spread(site: Site, rng: np.random.Generator) -> Preference:
-    """Spread people evenly over the angle from the optical axis, or keep them near a free camera's aim."""
+    """Spread people evenly over the image's area, or keep them near a free camera's aim."""
     if site.aim is not None:
         aim = to_camera(site.camera, site.aim)
         return lambda keypoints: np.linalg.norm(keypoints.mean((1, 2)) - aim, axis=1)
-    share = rng.uniform()
+    share = np.sqrt(rng.uniform())  # of the way from the optical axis to the farthest place
 
     def cost(keypoints: np.ndarray) -> np.ndarray:
         x, y, z = keypoints.mean((1, 2)).T
