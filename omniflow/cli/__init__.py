@@ -15,6 +15,7 @@ _COMMANDS = {
     "view": ("view:view", "Browse a data set, or save a contact sheet or a video."),
     "report": ("report:report", "Write a data set's statistics as one HTML page."),
     "export": ("export:export", "Write a data set in another tool's format."),
+    "import": ("imports:app", "Turn real footage or skeleton recordings into a data set."),
     "mocap": ("mocap:app", "Fetch, list and preview motion capture."),
 }
 

@@ -1,14 +1,13 @@
 """One export from start to end: the checks, and a folder that is whole or plainly not."""
 
-import shutil
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from omniflow.config.base import fold, suggest
 from omniflow.conventions import ACTIONS, SPLITS
+from omniflow.dataset.draft import draft_of
 from omniflow.dataset.files import json_bytes
 from omniflow.dataset.reader import Clip, Dataset
 from omniflow.errors import InputError
@@ -16,7 +15,6 @@ from omniflow.exports.formats import FORMATS
 from omniflow.exports.job import ExportOptions, Job
 
 SUMMARY = "export.json"
-UNFINISHED = "UNFINISHED"
 
 
 def export_dataset(root: Path, name: str, out: Path, options: ExportOptions | None = None) -> dict[str, Any]:
@@ -34,7 +32,7 @@ def export_dataset(root: Path, name: str, out: Path, options: ExportOptions | No
     clips = sorted(data, key=lambda clip: SPLITS.index(clip.split))
     actions = _class_order(clips, options.actions)
 
-    with _draft_of(out) as draft, ExitStack() as running:
+    with draft_of(out, "export", last=SUMMARY) as draft, ExitStack() as running:
         job = Job(clips, draft, actions, options, running)
         if len(data) < data.manifest["clips"]:
             job.notes.append(f"only {len(data)} of the set's {data.manifest['clips']} clips were finished")
@@ -56,24 +54,3 @@ def _class_order(clips: list[Clip], wanted: tuple[str, ...] | None) -> list[str]
     if len(set(order)) < len(order) or not all(order):
         raise InputError("--actions: a name is empty or given twice")
     return order
-
-
-@contextmanager
-def _draft_of(out: Path) -> Iterator[Path]:
-    """A folder inside `out` whose contents move up at the end. Renaming `out` itself would fail on a mount point."""
-    draft, is_new = out / UNFINISHED, not out.exists()
-    if draft.exists():
-        raise InputError(f"{out}: another export is running here, or was killed; if so, delete the folder")
-    if not is_new and (not out.is_dir() or any(out.iterdir())):
-        raise InputError(f"{out}: already exists, and exports never overwrite; name a new or empty folder")
-    draft.mkdir(parents=True)  # of two exports that get this far, one fails here
-    try:
-        yield draft
-    except BaseException:
-        shutil.rmtree(draft, ignore_errors=True)
-        if is_new and not any(out.iterdir()):
-            out.rmdir()
-        raise
-    for entry in sorted(draft.iterdir(), key=lambda entry: entry.name == SUMMARY):
-        entry.rename(out / entry.name)
-    draft.rmdir()

@@ -1,0 +1,132 @@
+"""`omniflow import`."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import App, Parameter
+
+app = App(name="import", help="Turn real recordings into a data set.")
+
+Out = Annotated[Path, Parameter(help="A new or empty folder.")]
+Calibration = Annotated[Path | None, Parameter(help="A calibration file. Default: a 180 degree equidistant lens.")]
+Performers = Annotated[str | None, Parameter(help="This split's performers, such as anna,ben. The rest are test.")]
+Workers = Annotated[int | None, Parameter(help="Cores to use. Default: all.")]
+
+
+@app.command
+def omnilab(
+    source: Path,
+    /,
+    *,
+    out: Out,
+    camera: Calibration = None,
+    annotations: Path | None = None,
+    size: int | None = None,
+    fps: float | None = None,
+    frame_step: int | None = None,
+    height: float | None = None,
+    train: Performers = None,
+    val: Performers = None,
+    workers: Workers = None,
+) -> None:
+    """Import OmniLab or your own footage, and estimate its forward flow.
+
+    Parameters
+    ----------
+    source
+        A folder with rawframes/ and annotations_final/, or with one folder of videos for each action.
+    annotations
+        A COCO keypoint file, or a folder of them. Default: those in annotations_final/, annotations/ or the source.
+    size
+        The longer side of the stored frames, in pixels. Default: as recorded.
+    fps
+        The rate of folders of pictures. Default: 24. A video states its own.
+    frame_step
+        Keep one frame in this many.
+    height
+        Metres from the floor to the lens. Default: 2.5.
+    """
+    flags = dict(locals())
+    from omniflow.imports.footage import import_footage
+    from omniflow.imports.options import FootageOptions
+
+    _run(import_footage, FootageOptions, flags)
+
+
+@app.command
+def skeletons(
+    source: Path,
+    /,
+    *,
+    out: Out,
+    up: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
+    level: Annotated[bool, Parameter(negative=(), show_default=False)] = False,
+    scale: float | None = None,
+    source_fps: float | None = None,
+    camera: Calibration = None,
+    size: int | None = None,
+    fps: float | None = None,
+    height: float | None = None,
+    views: int | None = None,
+    seed: int | None = None,
+    train: Performers = None,
+    val: Performers = None,
+    workers: Workers = None,
+) -> None:
+    """Project real 3D skeleton recordings through a ceiling fisheye.
+
+    Parameters
+    ----------
+    source
+        UTKinect's folder, or one folder of .csv or .npy files for each action.
+    up
+        The files' axis that points up: x, y, z, -x, -y or -z. UTKinect needs none.
+    level
+        The sensor was tilted: find the true up from how people stand.
+    scale
+        Metres in one unit of the files. Default: metres, centimetres or millimetres, by the size of the body.
+    source_fps
+        Frames a second, for files with no time column.
+    size
+        The longer side of the camera's picture, in pixels. Default: 512.
+    fps
+        The clips' rate. Default: 24.
+    height
+        Metres from the floor to the lens. Default: 2.3 to 2.9, drawn for each clip.
+    views
+        Clips of each action, each from another place on the ceiling. Default: 1.
+    seed
+        Chooses those places.
+    """
+    flags = dict(locals())
+    from omniflow.imports.options import SkeletonOptions
+    from omniflow.imports.skeletons import import_skeletons
+
+    _run(import_skeletons, SkeletonOptions, flags)
+
+
+def _run(importer: Callable[[Path, Path, Any], list[str]], options: Any, flags: dict[str, Any]) -> None:
+    from omniflow.config.yaml_file import validate
+    from omniflow.conventions import SPLITS
+    from omniflow.dataset.reader import Dataset
+    from omniflow.viewer.preview import write_preview
+
+    given = {name: value.expanduser() if isinstance(value, Path) else value for name, value in flags.items()}
+    source, out = given.pop("source"), given.pop("out")
+    given |= {split: given[split] and given[split].split(",") for split in ("train", "val")}
+    settings = validate(
+        options, {name: value for name, value in given.items() if value is not None}, "the command line"
+    )
+    try:
+        notes = importer(source, out, settings)
+    except KeyboardInterrupt:
+        print("Stopped. Nothing was imported.", file=sys.stderr)
+        sys.exit(130)
+    write_preview(out)
+    for note in notes:
+        print(f"note: {note}", file=sys.stderr)
+    counts = Counter(clip.split for clip in Dataset(out))
+    print(f"Wrote {out} (clips: {', '.join(f'{counts[split]} {split}' for split in SPLITS if counts[split])})")

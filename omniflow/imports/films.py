@@ -1,0 +1,100 @@
+"""A clip's frames, one at a time, from a video or from a folder of pictures."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import av
+import numpy as np
+
+from omniflow.dataset.pictures import decode_picture
+from omniflow.errors import InputError
+
+VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".ts", ".mts", ".wmv", ".flv")
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp")
+# Playlists are left out: they would make FFmpeg open whatever they name.
+_CONTAINERS = {"format_whitelist": "mov,avi,matroska,mpeg,mpegvideo,mpegts,asf,flv,h264,hevc"}
+
+
+@dataclass(frozen=True)
+class Pictures:
+    path: Path
+    files: tuple[Path, ...]
+    fps: float
+    size: tuple[int, int]
+
+    @classmethod
+    def open(cls, folder: Path, files: list[Path], fps: float) -> "Pictures":
+        height, width, _ = _read_picture(files[0]).shape
+        return cls(folder, tuple(files), fps, (width, height))
+
+    @property
+    def name(self) -> str:
+        return self.path.name
+
+    def count(self) -> int:
+        return len(self.files)
+
+    def frames(self, step: int) -> Iterator[np.ndarray]:
+        for file in self.files[::step]:
+            yield _of_size(_read_picture(file), self.size, str(file))
+
+
+@dataclass(frozen=True)
+class Video:
+    path: Path
+    fps: float
+    size: tuple[int, int]
+    stated_frames: int  # 0 where the container does not say
+
+    @classmethod
+    def open(cls, path: Path) -> "Video":
+        with _video_stream(path) as stream:
+            rate, first = stream.average_rate or stream.guessed_rate, next(stream.container.decode(stream), None)
+            if first is None or not rate:
+                raise InputError(f"{path}: the video has no frames, or no frame rate")
+            return cls(path, float(rate), (first.width, first.height), stream.frames)
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    def count(self) -> int:
+        """By decoding, since the number in a header is often missing or wrong."""
+        with _video_stream(self.path) as stream:
+            return sum(1 for _ in stream.container.decode(stream))
+
+    def frames(self, step: int) -> Iterator[np.ndarray]:
+        with _video_stream(self.path) as stream:
+            for number, frame in islice(enumerate(stream.container.decode(stream)), 0, None, step):
+                yield _of_size(frame.to_ndarray(format="rgb24"), self.size, f"{self.path}: frame {number}")
+
+
+Film = Pictures | Video
+
+
+@contextmanager
+def _video_stream(path: Path) -> Iterator[av.VideoStream]:
+    try:
+        with av.open(str(path.absolute()), container_options=_CONTAINERS, metadata_errors="ignore") as container:
+            if not container.streams.video:
+                raise InputError(f"{path}: the file holds no video")
+            yield container.streams.video[0]
+    except av.FFmpegError as error:
+        raise InputError(f"{path}: not a video, or damaged: {error.strerror}") from None
+
+
+def _read_picture(path: Path) -> np.ndarray:
+    try:
+        return decode_picture(path.read_bytes())
+    except ValueError:
+        raise InputError(f"{path}: not a picture, or damaged") from None
+
+
+def _of_size(rgb: np.ndarray, size: tuple[int, int], place: str) -> np.ndarray:
+    height, width, _ = rgb.shape
+    if (width, height) != size:
+        raise InputError(f"{place}: {width}x{height} px, but the clip's first frame is {size[0]}x{size[1]}")
+    return rgb
