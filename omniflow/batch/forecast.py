@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from omniflow.config.generate import Config
 
 _LABEL_BYTES = {"flow": 8e3, "depth": 3e3, "mask": 600}  # for one person in one frame
-_PICTURE_BYTES = {"jpeg": 80e3, "png": 300e3}
-_QUALITY = {"draft": 0.35, "standard": 1.0, "high": 4.0}
+_PICTURE_BYTES = {"jpeg": 80e3, "png": 380e3}
+_QUALITY = {"draft": 0.2, "standard": 1.0, "high": 6.0}
 
 
 @dataclass(frozen=True)
@@ -19,18 +19,18 @@ class Forecast:
 
     @classmethod
     def of(cls, config: Config) -> "Forecast":
-        """From runs at 512 px with the default settings."""
+        """Fitted to single clips at 48 to 512 px; the full engine and high quality go by their sample counts."""
         area = (config.size / 512) ** 2
         return cls(*_seconds(config, area), _clip_bytes(config, area))
 
 
 def _seconds(config: Config, area: float) -> tuple[float, float]:
-    room, frame = 1 + 0.3 * area, config.people * (0.01 + 0.01 * area)
+    room, frame = 0.5 + 0.3 * area, config.people * (0.005 + 0.008 * area)
     if "rgb" in config.modalities:
         tracing = area * _QUALITY[config.quality]
-        room += 40 * tracing * (config.engine == "layered")
-        frame += (0.3 * config.people if config.engine == "layered" else 15) * tracing
-    return room, config.people * 0.5 + config.frames * frame
+        room += 2 + 80 * tracing * (config.engine == "layered")
+        frame += config.people * (0.04 + 0.7 * tracing) if config.engine == "layered" else 0.3 + 60 * tracing
+    return room, config.people * 0.3 + config.frames * frame
 
 
 def _clip_bytes(config: Config, area: float) -> float:
