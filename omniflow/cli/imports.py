@@ -89,7 +89,7 @@ def skeletons(
     scale
         Metres in one unit of the files. Default: metres, centimetres or millimetres, by the size of the body.
     source_fps
-        Frames a second, for files with no time column.
+        Frames a second, for files with no time column. For UTKinect, frame numbers a second: 30 by default.
     size
         The longer side of the camera's picture, in pixels. Default: 512.
     fps
@@ -114,7 +114,9 @@ def _run(importer: Callable[[Path, Path, Any], list[str]], options: Any, flags: 
     from omniflow.dataset.reader import Dataset
     from omniflow.viewer.preview import write_preview
 
-    given = {name: value.expanduser() if isinstance(value, Path) else value for name, value in flags.items()}
+    given: dict[str, Any] = {
+        name: value.expanduser() if isinstance(value, Path) else value for name, value in flags.items()
+    }
     source, out = given.pop("source"), given.pop("out")
     given |= {split: given[split] and given[split].split(",") for split in ("train", "val")}
     settings = validate(

@@ -51,8 +51,8 @@ class Video:
 
     @classmethod
     def open(cls, path: Path) -> "Video":
-        with _video_stream(path) as stream:
-            rate, first = stream.average_rate or stream.guessed_rate, next(stream.container.decode(stream), None)
+        with _decoding(path) as (stream, frames):
+            rate, first = stream.average_rate or stream.guessed_rate, next(frames, None)
             if first is None or not rate:
                 raise InputError(f"{path}: the video has no frames, or no frame rate")
             return cls(path, float(rate), (first.width, first.height), stream.frames)
@@ -63,12 +63,12 @@ class Video:
 
     def count(self) -> int:
         """By decoding, since the number in a header is often missing or wrong."""
-        with _video_stream(self.path) as stream:
-            return sum(1 for _ in stream.container.decode(stream))
+        with _decoding(self.path) as (_, frames):
+            return sum(1 for _ in frames)
 
     def frames(self, step: int) -> Iterator[np.ndarray]:
-        with _video_stream(self.path) as stream:
-            for number, frame in islice(enumerate(stream.container.decode(stream)), 0, None, step):
+        with _decoding(self.path) as (_, frames):
+            for number, frame in islice(enumerate(frames), 0, None, step):
                 yield _of_size(frame.to_ndarray(format="rgb24"), self.size, f"{self.path}: frame {number}")
 
 
@@ -76,12 +76,12 @@ Film = Pictures | Video
 
 
 @contextmanager
-def _video_stream(path: Path) -> Iterator[av.VideoStream]:
+def _decoding(path: Path) -> Iterator[tuple[av.VideoStream, Iterator[av.VideoFrame]]]:
     try:
         with av.open(str(path.absolute()), container_options=_CONTAINERS, metadata_errors="ignore") as container:
             if not container.streams.video:
                 raise InputError(f"{path}: the file holds no video")
-            yield container.streams.video[0]
+            yield container.streams.video[0], container.decode(video=0)
     except av.FFmpegError as error:
         raise InputError(f"{path}: not a video, or damaged: {error.strerror}") from None
 

@@ -23,6 +23,7 @@ from omniflow.motion.sources import action_name
 
 _NAMES = "joints.txt"
 _TIME_COLUMNS = ("time", "time(s)", "times", "seconds", "t", "timestamp")
+_HEADER = re.compile(r"shoulder[^,;\t]{0,20}x\W*[,;\t]", re.IGNORECASE)
 _COORDINATE = re.compile(r"(.+?)[\s_.:-]*([xyz])")
 
 
@@ -54,14 +55,15 @@ def _seconds(frames: np.ndarray, rate: float | None, path: Path) -> np.ndarray:
 
 def _read_csv(path: Path, rate: float | None) -> tuple[np.ndarray, np.ndarray]:
     lines = read_lines(path)
-    delimiter = max(",;\t", key=next((line for line in lines if line.strip()), "").count)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    above = next((number for number, line in enumerate(lines) if _HEADER.search(line)), None)  # titles and the like
+    if above is None:
+        raise InputError(f"{path}: a line must name the columns, such as time,left_shoulder_x,left_shoulder_y")
+    delimiter = max(",;\t", key=lines[above].count)
+    reader = csv.reader(lines[above:], delimiter=delimiter, skipinitialspace=True)
     try:
-        rows = [(reader.line_num, row) for row in reader if any(map(str.strip, row))]
+        rows = [(above + reader.line_num, row) for row in reader if any(map(str.strip, row))]
     except csv.Error as error:
-        raise InputError(f"{path}: line {reader.line_num}: {error}") from None
-    if not rows:
-        raise InputError(f"{path}: the file is empty")
+        raise InputError(f"{path}: line {above + reader.line_num}: {error}") from None
     header = [cell.strip().lower() for cell in rows[0][1]]
     names, columns = _joint_columns(header, path)
     timed = [column for column, cell in enumerate(header) if squash(cell) in _TIME_COLUMNS]
@@ -88,8 +90,6 @@ def _joint_columns(header: list[str], path: Path) -> tuple[list[str], list[int]]
             axes = found.setdefault(name, {})
             if axes.setdefault(match[2], column) != column:
                 raise InputError(f"{path}: two columns are {name}_{match[2]}")
-    if not found:
-        raise InputError(f"{path}: the first line must name the columns, such as time,left_shoulder_x,left_shoulder_y")
     if missing := [f"{name}_{axis}" for name, axes in found.items() for axis in "xyz" if axis not in axes]:
         raise InputError(f"{path}: joints need x, y and z, and these columns are missing: {a_few(missing)}")
     return list(found), [axes[axis] for axes in found.values() for axis in "xyz"]

@@ -107,8 +107,8 @@ def read_lines(path: Path) -> list[str]:
 
 
 def numbers(cells: Sequence[str], place: str) -> list[float]:
-    """An empty cell is NaN."""
+    """An empty cell, or NA, is NaN."""
     try:
-        return [float(cell) if cell.strip() else np.nan for cell in cells]
+        return [float(cell) if cell.strip().lower() not in ("", "na", "n/a") else np.nan for cell in cells]
     except ValueError as error:
         raise InputError(f"{place}: not a number:{str(error).partition(':')[2][:60]}") from None

@@ -89,7 +89,7 @@ def test_utkinect(tmp_path, capsys):
     [
         lambda text: text,
         lambda text: "\ufeff" + text.replace("\n", "\r\n").replace(",", ";").replace(".", ",") + ";;\r\n",
-        lambda text: text.replace(",", "\t").upper(),
+        lambda text: "Session 3, left shoulder injured\n\n" + text.replace(",", "\t").upper(),
         lambda text: text.replace(",", ", ").replace("left_", "L").replace("right_", "Right ").replace("_", "."),
     ],
 )
