@@ -7,8 +7,8 @@ NARROWEST = 0.4  # a person does not get through less
 
 def walkable(floor: shapely.Geometry) -> shapely.Geometry:
     """The largest connected part of a floor that a person gets through. It may be empty."""
-    wide = largest_part(floor.buffer(-NARROWEST / 2, join_style="mitre")).buffer(NARROWEST / 2, join_style="mitre")
-    return largest_part(wide & floor)
+    core = largest_part(floor.buffer(-NARROWEST / 2, join_style="mitre"))
+    return largest_part(core.buffer(NARROWEST / 2 + 0.03, join_style="mitre") & floor)  # the extra restores corners
 
 
 def camera_floor(outline: shapely.Geometry, free: shapely.Geometry, tall: shapely.Geometry) -> shapely.Geometry:

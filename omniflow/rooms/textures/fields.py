@@ -42,8 +42,8 @@ def clouds(rng: np.random.Generator, size: int, coarsest: int = 4, fade: float =
     weight = 1.0
     while len(field) < size:
         weight *= fade
-        field = cv2.pyrUp(np.pad(field, 2, "wrap"))[4:-4, 4:-4]
-        field += (rng.random(field.shape, np.float32) - 0.5) * (3.5 * weight)
+        finer = cv2.pyrUp(np.pad(field, 2, "wrap"))[4:-4, 4:-4]
+        field = finer + (rng.random(finer.shape, np.float32) - 0.5) * (3.5 * weight)
     return field / field.std()
 
 
