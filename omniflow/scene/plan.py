@@ -61,6 +61,11 @@ class Planner:
         wishes += np.linspace(fitting, shortest, _ATTEMPTS - len(wishes)).round().astype(int).tolist()
         for frames in wishes:
             actor = self._actor(action, split, rng, frames, step, speed)
+            if actor.window is not None and not site.furnished.room.windows:
+                raise InputError(
+                    f"actions: the {_described(site)} has no window to stand at, for {action}; "
+                    "leave that action out, or call an object of your own room 'window'"
+                )
             prefer = prefer_flow(target, actor.frames) if target else prefer_spread(site, rng)
             if placed := _place(site, actor, [], prefer, rng):
                 return *placed, step

@@ -135,3 +135,11 @@ def test_a_fractional_time_lies_between_its_frames():
     body = planner().scene(0).movers[0]
     assert np.allclose(body.vertices(3.25), 0.75 * body.vertices(3) + 0.25 * body.vertices(4))
     assert np.allclose(replace(body, transforms=body.transforms[:1]).vertices(0.3), body.vertices(0))
+
+
+def test_a_room_without_a_window_says_so():
+    plans = planner(actions=["cleaning_windows"])
+    site = plans.site(0)
+    windowless = replace(site, furnished=replace(site.furnished, room=replace(site.furnished.room, windows=())))
+    with pytest.raises(InputError, match="no window"):
+        plans.lead(windowless, "train", "cleaning_windows", np.random.default_rng(0))
