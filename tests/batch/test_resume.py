@@ -47,18 +47,19 @@ def test_kills_at_random_moments(tmp_path, modalities, clips, kills):
         out, kept = tmp_path / f"set{sets}", {}
         while True:
             with running(command(out)) as process:
-                if rng.random() < 0.2:
+                if len(hits) >= kills:
+                    process.wait()
+                elif rng.random() < 0.2:
                     time.sleep(rng.uniform(0, start_up))
                 else:
                     old = set(out.glob(".work/0*"))
                     wait_until(lambda: set(out.glob(".work/0*")) - old or not alive(process))  # noqa: B023
-                    time.sleep(rng.uniform(0, working / 3))
-                members = family(process)
-                if len(members) > 1 and rng.random() < 0.3:
-                    with suppress(psutil.NoSuchProcess):
-                        rng.choice(members[1:]).kill()
-                        hits.append("worker")
-                    time.sleep(rng.uniform(0, working / 3))
+                    time.sleep(rng.uniform(0, working / 2))
+                    if (workers := family(process)[1:]) and rng.random() < 0.3:
+                        with suppress(psutil.NoSuchProcess):
+                            rng.choice(workers).kill()
+                            hits.append("worker")
+                        time.sleep(rng.uniform(0, working / 3))
                 members = family(process)
                 if alive(process):
                     process.kill()
