@@ -32,7 +32,10 @@ def main() -> None:
     sized = partial(Config, seed=arguments.seed)
     jobs: dict[str, list[Job]] = {
         "quality": [(partial(picture_quality.measure, lighting=name), sized(size=512)) for name in arguments.lighting],
-        "render": [(partial(speed.measure_rendering, rooms=n), sized(size=px)) for px, n in ((1024, 1), (512, 2))],
+        "render": [
+            (partial(speed.measure_rendering, rooms=1, qualities=("standard",)), sized(size=1024)),
+            (partial(speed.measure_rendering, rooms=2, qualities=("standard", "draft")), sized(size=512)),
+        ],
         "labels": [(partial(speed.measure_labels, rooms=2), sized(size=1024))],
         "memory": [(memory.measure, sized(size=2048, frames=8))],
     }

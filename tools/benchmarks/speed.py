@@ -3,6 +3,7 @@
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -28,20 +29,26 @@ def frame_times(config: Config, tracer: Tracer | None, clips: range) -> list[np.
     for index in clips:
         with tempfile.TemporaryDirectory() as folder:
             marks = [time.process_time()]
-            maker.make(index, Path(folder), lambda marks=marks: marks.append(time.process_time()))  # type: ignore[misc]
+            maker.make(index, Path(folder), partial(_mark, marks))
             times.append(np.array([*marks[1:], time.process_time()]) - marks[0])
     return times
+
+
+def _mark(marks: list[float]) -> None:
+    marks.append(time.process_time())
 
 
 def per_frame(times: list[np.ndarray]) -> float:
     return sum(clip[-1] for clip in times) / sum(len(clip) - 1 for clip in times)
 
 
-def measure_rendering(config: Config, tracer: Tracer, rooms: int) -> Iterator[dict[str, Any]]:
+def measure_rendering(
+    config: Config, tracer: Tracer, rooms: int, qualities: tuple[str, ...]
+) -> Iterator[dict[str, Any]]:
     frame_times(config.model_copy(update={"size": 64, "frames": 2}), tracer, range(1))  # load the compiled code
     firsts = range(0, rooms * config.clips_per_room, config.clips_per_room)
     baseline = float(np.mean([_whole_frames(config.model_copy(update=BASELINE), tracer, first) for first in firsts]))
-    for quality in ("standard", "draft"):
+    for quality in qualities:
         times = frame_times(config.model_copy(update={"quality": quality}), tracer, range(firsts.stop))
         # A room's first clip does all the work of a room that has one clip.
         for clips_per_room, seconds in (
