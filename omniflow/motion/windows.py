@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from omniflow.motion.catalogue import Span
+from omniflow.motion.performance import SUPPORTS
 
 FALLS = ("fall_on_face", "rugpull", "fall_sideways", "slump", "fall_off_chair")
 LONGEST_PATH = 3.5  # metres of floor that a furnished room can spare
 FADE = 0.3  # seconds over which a cut in a still part is blended
 HURRY = 1.1  # times the highest speed, to fit both sitting down and standing up
 SETTLING = 0.8  # seconds on the seat, without which sitting looks like squatting
+RESTING = 0.15  # seconds on the seat or bed that even the shortest clip shows
 KEY_MARGIN = 0.5  # seconds that must show before the first of two keys and after the second
 
 
@@ -30,7 +32,7 @@ def speed_range(action: str, speeds: tuple[float, float]) -> tuple[float, float]
 
 
 def choose_window(span: Span, frames: int, fps: float, speeds: tuple[float, float], rng: np.random.Generator) -> Window:
-    """It has fewer `frames` where the take is too short, and more where down_and_get_up needs them."""
+    """It has fewer `frames` where the take is too short, and more where the action needs them."""
     wish = (frames - 1) / fps
     room = span.clear[1] - span.clear[0]
     speed = rng.uniform(*speeds)
@@ -42,7 +44,25 @@ def choose_window(span: Span, frames: int, fps: float, speeds: tuple[float, floa
         if both is not None:
             return both
         span = replace(span, keys=(span.keys[rng.integers(2)],))
-    return Window(_start(span, (frames - 1) / fps * speed, rng), frames, speed, span.keys)
+    window = Window(_start(span, (frames - 1) / fps * speed, rng), frames, speed, span.keys)
+    return reaching_support(window, span.rest, fps) if span.action in SUPPORTS else window
+
+
+def reaching_support(window: Window, rest: tuple[float, ...], fps: float, exact: bool = False) -> Window:
+    """Move the window, or lengthen it, to show the body at rest as well: the seat is built under that pose.
+
+    Where the length must be `exact` and both do not fit, the rest goes before the key moment.
+    """
+    if not rest or len(window.keys) != 1:
+        return window
+    margin = min(RESTING, (rest[1] - rest[0]) / 2)
+    resting = float(np.clip(window.keys[0], rest[0] + margin, rest[1] - margin))
+    first, last = sorted((window.keys[0], resting))
+    frames = max(window.frames, math.ceil((last - first) / window.speed * fps) + 1)
+    if exact and frames > window.frames:
+        first, last, frames = resting, resting, window.frames
+    start = max(min(window.start, first), last - (frames - 1) / fps * window.speed)
+    return replace(window, start=start, frames=frames)
 
 
 def _start(span: Span, seconds: float, rng: np.random.Generator) -> float:

@@ -32,7 +32,8 @@ def test_any_length_and_rate(action, frames, fps, exact):
     frames = min(frames, round(12 * fps))
     performance = LIBRARY.perform(action, "val", np.random.default_rng(frames), frames, fps, exact)
     record, skeleton = performance.record, performance.skeleton
-    assert performance.frames == frames or (action == "down_and_get_up" and not exact and performance.frames > frames)
+    may_grow = not exact and (action == "down_and_get_up" or (performance.support and frames < 1.5 * fps))
+    assert performance.frames == frames or (may_grow and performance.frames > frames)
     assert 0 <= record.start <= record.key <= record.end < performance.frames == len(skeleton)
     assert (length(np.diff(skeleton, axis=0)).max(axis=1) > 1e-6).all()  # never frozen
     assert length(skeleton[:, 0, :2]).max() < 3.7

@@ -48,8 +48,24 @@ def test_windows_hold_their_keys_and_keep_to_their_action(frames, fps):
         assert all(window.start - 1e-6 <= key <= end + 1e-6 for key in window.keys), span
         assert bool(window.keys) == bool(span.keys) and 0.85 <= window.speed <= 1.15 * 1.1 + 1e-6
         assert -1e-6 <= window.cut <= (span.rest[1] - span.rest[0] if span.rest else 1e-6)
-        assert len(window.keys) == 2 if span.action == "down_and_get_up" else window.frames <= frames
+        if span.action == "down_and_get_up":
+            assert len(window.keys) == 2
+        elif span.action == "sit_and_stand_up":
+            assert window.start < span.rest[1] and end > span.rest[0], span
+            assert window.frames <= max(frames, 1.5 * fps)
+        else:
+            assert window.frames <= frames
         assert sorted(marks(span, window, fps)) == list(marks(span, window, fps))
+
+
+@pytest.mark.parametrize("action", ["sit_and_stand_up", "fall_off_chair", "lie_down_on_bed"])
+@pytest.mark.parametrize("exact", [False, True])
+def test_even_the_shortest_clip_has_its_seat(action, exact):
+    builtins = library("builtin", actions=[action])
+    for seed, frames in enumerate([1, 2, 4, 8, 12, 16, 24, 24]):
+        performance = builtins.perform(action, "train", np.random.default_rng(seed), frames, 24, exact=exact)
+        assert performance.support
+        assert performance.frames == frames if exact else frames <= performance.frames <= 36
 
 
 def test_one_file_is_named_after_itself_and_only_trains(tmp_path):

@@ -13,7 +13,7 @@ from omniflow.motion.catalogue import Span
 from omniflow.motion.performance import Performance, substeps
 from omniflow.motion.poses import SIDE
 from omniflow.motion.rotations import ramp
-from omniflow.motion.windows import FALLS, LONGEST_PATH, Window, choose_window, marks, speed_range
+from omniflow.motion.windows import FALLS, LONGEST_PATH, Window, choose_window, marks, reaching_support, speed_range
 from omniflow.records import PersonRecord
 from omniflow.seeding import stream
 
@@ -71,6 +71,8 @@ def perform_builtin(
         window = choose_window(span, frames, fps, speeds, rng)
         if exact and window.frames != frames:
             window = Window(0.0, frames, end / max(wish, 1 / fps), keys)
+        seated = key_times[script.keys["seated"][:, 0] > 0.9]
+        window = reaching_support(window, (seated[0], seated[-1]) if len(seated) else (), fps, exact)
 
     step = substeps(fps)
     seconds = np.arange((window.frames - 1) * step + 1) / (fps * step)
