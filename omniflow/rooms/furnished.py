@@ -21,6 +21,8 @@ from omniflow.rooms.template import Template
 from omniflow.rooms.textures.own import TextureFile
 
 MAX_ROUNDS = 4
+ROOMY = 24.0  # m²
+LEAST_RESERVE = 0.65
 
 
 def furnish(
@@ -41,7 +43,9 @@ def furnish(
     room = Furnishing(plan.outline, plan.height, plan.masonry)
     fit_out(room, plan, template, style, shell_rng)
     goals = [compose(opening.pose, (0, 0.9, 0, 0)) for opening in (plan.windows[0], *plan.doors[:1])]
-    room.reserves = draw_reserves(plan.outline.bounds, room.solids, goals, people, layout_rng)
+    # A small room of a fixed size keeps less floor free, or its bed or sofa would not fit.
+    share = float(np.clip(plan.outline.area / ROOMY, LEAST_RESERVE, 1)) if size and people == 1 else 1.0
+    room.reserves = draw_reserves(plan.outline.bounds, room.solids, goals, people, share, layout_rng)
     layout = Layout(room, plan, style, layout_rng)
     # A fixed size far beyond the template's own gets its list several times over.
     rounds = int(plan.outline.area / ((template.width[1] + extra) * (template.length[1] + extra)) + 0.3) if size else 1

@@ -23,9 +23,17 @@ def square_side(people: int) -> float:
 
 
 def draw_reserves(
-    bounds: tuple[float, ...], solids: np.ndarray, goals: list[np.ndarray], people: int, rng: np.random.Generator
+    bounds: tuple[float, ...],
+    solids: np.ndarray,
+    goals: list[np.ndarray],
+    people: int,
+    most: float,
+    rng: np.random.Generator,
 ) -> np.ndarray:
-    """(C, 2 + goals, 7) boxes: a square, a lane through it, and a way from it to each goal's (x, y)."""
+    """(C, 2 + goals, 7) boxes: a square, a lane through it, and a way from it to each goal's (x, y).
+
+    `most` scales the square and the lane's length.
+    """
     low, high, side = np.array(bounds[:2]), np.array(bounds[2:]), square_side(people)
 
     def squares(scale: float) -> np.ndarray:
@@ -42,8 +50,8 @@ def draw_reserves(
         middle = compose(rows(*square.T[:2], 0, turn), rows(*(rng.uniform(-1, 1, (len(square), 2)) * slack).T, 0, 0))
         return np.stack([square, standing_room(middle, scale * LANE[0], width, turn)], axis=1)
 
-    fitting = _largest(squares, solids)
-    reserves = _largest(with_lanes, solids)
+    fitting = _largest(squares, solids, most)
+    reserves = _largest(with_lanes, solids, most)
     for goal in goals:
         step = goal[:2] - reserves[:, 0, :2]
         way = standing_room(goal[:2] - step / 2, np.hypot(*step.T), 0.6, np.arctan2(step[:, 1], step[:, 0]))
@@ -53,9 +61,9 @@ def draw_reserves(
     return reserves[:KEPT]
 
 
-def _largest(draw: Callable[[float], np.ndarray], solids: np.ndarray) -> np.ndarray:
-    """The draws whose last box fits, at full scale or else at the largest that the room allows."""
-    for scale in np.linspace(1, 0.05, 20):
+def _largest(draw: Callable[[float], np.ndarray], solids: np.ndarray, most: float) -> np.ndarray:
+    """The draws whose last box fits, at the scale `most` or else at the largest that the room allows."""
+    for scale in np.linspace(most, 0.05, 20):
         drawn = draw(scale)
         fits = clear_of(drawn[:, -1] + MARGIN, solids)
         if fits.any():
