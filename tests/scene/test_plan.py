@@ -145,9 +145,9 @@ def test_a_room_without_a_window_says_so():
         plans.lead(windowless, "train", "cleaning_windows", np.random.default_rng(0))
 
 
-def test_a_small_bedroom_holds_both_its_bed_and_a_fall():
-    rooms = {"size": {"width": 3.5, "length": 4.5, "height": 2.5}, "templates": ["bedroom"]}
+def test_a_small_care_room_holds_both_its_bed_and_a_fall():
+    rooms = {"size": {"width": 3.5, "length": 4.5, "height": 2.5}, "templates": ["care_room"]}
     plans = planner(rooms=rooms, actions=["rugpull"], frames=60, clips_per_room=1)
     for scene in map(plans.scene, range(3)):
-        assert "bed" in {item.category for item in scene.site.furnished.room.items}
+        assert "care_bed" in {item.name for item in scene.site.furnished.room.items}
         assert scene.record.frames == 60
