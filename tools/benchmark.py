@@ -47,9 +47,8 @@ def main() -> None:
         for part, of_part in futures.items():
             _print_table(part, (row for future in of_part for row in future.result()))
     if "workers" in parts:
-        _print_table(
-            "workers", [worker_scaling(["--size", "256", "--quality", "draft", "--seed", str(arguments.seed)])]
-        )
+        flags = ["--size", "192", "--frames", "24", "--quality", "draft", "--seed", str(arguments.seed)]
+        _print_table("workers", [worker_scaling(flags, clips=48)])
 
 
 def _run(measure: Callable[..., Iterable[Row]], config: Config) -> list[Row]:

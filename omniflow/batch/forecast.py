@@ -19,7 +19,7 @@ class Forecast:
 
     @classmethod
     def of(cls, config: Config) -> "Forecast":
-        """Fitted to single clips at 48 to 512 px; the full engine and high quality go by their sample counts."""
+        """Fitted to the benchmark; the full engine and high quality go by their sample counts."""
         area = (config.size / 512) ** 2
         return cls(*_seconds(config, area), _clip_bytes(config, area))
 
@@ -28,8 +28,8 @@ def _seconds(config: Config, area: float) -> tuple[float, float]:
     room, frame = 0.5 + 0.3 * area, config.people * (0.005 + 0.008 * area)
     if "rgb" in config.modalities:
         tracing = area * _QUALITY[config.quality]
-        room += 2 + 80 * tracing * (config.engine == "layered")
-        frame += config.people * (0.04 + 0.7 * tracing) if config.engine == "layered" else 0.3 + 60 * tracing
+        room += 2 + 56 * tracing * (config.engine == "layered")
+        frame += config.people * (0.06 + 0.38 * tracing) if config.engine == "layered" else 0.3 + 60 * tracing
     return room, config.people * 0.3 + config.frames * frame
 
 

@@ -59,6 +59,9 @@ class LocalPool:
         count = min(clips, worker_count(config, cores, usable_memory(), len(gpus)))
         self._gpus = [_Gpu(device) for device in gpus[:count]]
         self._threads = 1 if gpus else max(1, cores // count)  # Cycles takes the cores that no worker is on
+        # Blender's own thread pool ignores Cycles' setting and spins on every core that it sees.
+        allowed = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+        self._own_cores = allowed if len(allowed) == count and not gpus else []
         self._workers = {
             str(i): _Worker(str(i), self._gpus[i % len(self._gpus)] if gpus else None) for i in range(count)
         }
@@ -75,7 +78,10 @@ class LocalPool:
         if room != slot.room and slot.clips >= self._config.batch.clips_per_worker:
             self._retire(slot)
         if slot.child is None:
-            slot.child = Child(self._inbox, serve_clips, self._config, self._new_maker, self._tracer_factory(slot.gpu))
+            core = self._own_cores[int(worker)] if self._own_cores else None
+            slot.child = Child(
+                self._inbox, serve_clips, self._config, self._new_maker, self._tracer_factory(slot.gpu), core
+            )
         slot.child.send(index)
         slot.room, slot.clips, slot.watch = room, slot.clips + 1, _Watch(patience=2 ** min(attempt, 10))
 

@@ -15,7 +15,11 @@ from omniflow.geometry.raycast import Caster
 MakerFactory = Callable[[Config, Any], Any]  # such as ClipMaker
 
 
-def serve_clips(parent: Parent, config: Config, new_maker: MakerFactory, new_tracer: Callable[[], Any] | None) -> None:
+def serve_clips(
+    parent: Parent, config: Config, new_maker: MakerFactory, new_tracer: Callable[[], Any] | None, core: int | None
+) -> None:
+    if core is not None:
+        os.sched_setaffinity(0, {core})
     keep_embree_to_one_thread()
     maker = new_maker(config, new_tracer() if new_tracer else None)
     while True:
