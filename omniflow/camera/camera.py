@@ -47,10 +47,14 @@ class Camera:
 
     def sees(self, points: ArrayLike) -> np.ndarray:
         """(N,) bool: which points of the camera frame land inside both the image and its circle."""
+        return self.locate(points)[1]
+
+    def locate(self, points: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+        """The answers of `project` and `sees`, from one projection."""
         pixels, theta = self.lens.project(points)
         x, y = np.moveaxis(pixels, -1, 0)
         in_image = (x >= -0.5) & (x < self.width - 0.5) & (y >= -0.5) & (y < self.height - 0.5)
-        return in_image & (theta <= self.lens.max_angle)
+        return pixels, in_image & (theta <= self.lens.max_angle)
 
     def posed(self, pose: ArrayLike) -> "Camera":
         return replace(self, pose=np.asarray(pose))

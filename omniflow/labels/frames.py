@@ -62,16 +62,13 @@ def _flow(scene: Scene, surface: _Surface, other: Moment) -> SparseFlow:
     camera = scene.site.camera
     eye = camera.pose[:3, 3]
     points = _on_faces(other.vertices, other.faces, surface.faces, surface.weights)
-    pixels, angles = camera.lens.project(to_camera(camera, points))
+    pixels, in_image = camera.locate(to_camera(camera, points))
     rows, columns = np.divmod(surface.pixels, camera.width)
     directions = (points - eye).astype(np.float32)
     reach = 1 - _OWN_SURFACE / np.sqrt(np.einsum("nc,nc->n", directions, directions))
     x, y = pixels.T
-    occluded = (angles > camera.lens.max_angle) | (x < -0.5) | (x >= camera.width - 0.5)
-    occluded |= (y < -0.5) | (y >= camera.height - 0.5)
-    occluded |= other.caster.blocked(eye, directions, reach) | scene.site.furnished.caster.blocked(
-        eye, directions, reach
-    )
+    occluded = ~in_image | other.caster.blocked(eye, directions, reach)
+    occluded |= scene.site.furnished.caster.blocked(eye, directions, reach)
     return SparseFlow(np.stack([x - columns, y - rows], 1, dtype=np.float32), occluded)
 
 

@@ -26,7 +26,8 @@ def label_keypoints(scene: Scene, frame: int, moment: Moment) -> tuple[np.ndarra
     seen = unobstructed.ravel() & in_view(camera, scene.site.furnished.caster, first_hits)
 
     in_camera = to_camera(camera, points)
-    visibility = np.where(camera.sees(in_camera), np.where(seen, SEEN, HIDDEN), OUTSIDE)
+    pixels, inside = camera.locate(in_camera)
+    visibility = np.where(inside, np.where(seen, SEEN, HIDDEN), OUTSIDE)
     shape = (len(scene.actors), len(KEYPOINTS), 3)
-    in_image = np.c_[camera.project(in_camera), visibility]
+    in_image = np.c_[pixels, visibility]
     return in_image.astype(np.float32).reshape(shape), in_camera.astype(np.float32).reshape(shape)
