@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from omniflow.config.base import Settings
-from omniflow.conventions import Split
+from omniflow.conventions import SPLITS, Split
 
 # fmt: off
 JointRole = Literal[
@@ -22,6 +22,7 @@ class MocapSettings(Settings):
     mirrored: float = Field(default=0.5, ge=0, le=1)  # the share of clips that swap left and right
     speed: tuple[Speed, Speed] = (0.85, 1.15)  # falls vary a third as much
     proxies: bool = False  # also use CMU spans that only resemble their action, or hold half of it
+    builtin_splits: tuple[Split, ...] = SPLITS  # where `builtin` is mixed with takes; elsewhere it only fills in
     joints: dict[JointRole, str] = Field(default_factory=dict)  # joint names, for a rig that is not recognised
     up_axis: Literal["+x", "+y", "+z", "-x", "-y", "-z"] | None = None  # None: found from the motion
     performers: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # name: patterns such as "*/anna_*.bvh"

@@ -68,7 +68,8 @@ class MotionLibrary:
         if action not in self._actions or not (self._choices(action, split) or self._can_fill(action)):
             raise InputError(f"the motion sources have no take of '{action}' for the {split} split")
         choices = self._choices(action, split)
-        chose_builtin = self._builtin and action in read_actions() and rng.random() < 0.5
+        mixes = self._builtin and split in self._settings.builtin_splits
+        chose_builtin = mixes and action in read_actions() and rng.random() < 0.5
         if choices and not chose_builtin:
             for _ in range(EXACT_TRIES if exact else 1):
                 take = _draw(choices, rng)
