@@ -1,0 +1,1 @@
+"""Training, testing and using recognizers and flow estimators."""
