@@ -1,5 +1,6 @@
 """Fixed tables that stored data relies on. Append to them; never reorder."""
 
+import re
 from typing import Literal
 
 Split = Literal["train", "val", "test"]
@@ -14,6 +15,7 @@ ACTIONS = (
     "pull_object", "push_object", "rugpull", "turn_left", "turn_right", "upbend_from_knees",
     "upbend_from_waist", "up_from_ground", "walk", "walk_old_man",
 )
+FALLS = ("fall_on_face", "rugpull", "fall_sideways", "slump", "fall_off_chair")
 
 # A class's id is its position.
 CLASSES = (
@@ -34,3 +36,10 @@ KEYPOINT_LIMBS = (
 # fmt: on
 
 OUTSIDE, HIDDEN, SEEN = 0, 1, 2
+
+
+def mirror_image(action: str) -> str:
+    """What an action becomes in a mirror."""
+    swaps = {"left": "right", "right": "left", "Left": "Right", "Right": "Left", "LEFT": "RIGHT", "RIGHT": "LEFT"}
+    swaps |= {"l": "r", "r": "l", "L": "R", "R": "L"}
+    return re.sub(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", lambda word: swaps.get(word[0], word[0]), action)

@@ -16,6 +16,8 @@ _COMMANDS = {
     "report": ("report:report", "Write a data set's statistics as one HTML page."),
     "export": ("export:export", "Write a data set in another tool's format."),
     "import": ("imports:app", "Turn real footage or skeleton recordings into a data set."),
+    "train": ("train:train", "Train an action recognizer; the same command resumes it."),
+    "test": ("test:test", "Score a trained recognizer on a data set."),
     "mocap": ("mocap:app", "Fetch, list and preview motion capture."),
 }
 

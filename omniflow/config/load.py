@@ -27,13 +27,22 @@ def load_config(
     data = Section() if source is None else _read(source)
     for key, value in (flags or {}).items():
         _assign(data, [key], value, "--" + key.replace("_", "-"))
-    for assignment in assignments:
-        key, equals, text = assignment.partition("=")
-        place = f"--set {key[:120]}"
-        if not equals or not key or key.count(".") >= MAX_DEPTH:
-            raise InputError(f"{place}: write KEY=VALUE, such as storage.rgb=png")
-        _assign(data, key.split("."), parse_yaml(text, place), place)
+    assign_all(data, assignments)
     return validate(Config, change_paths(data, _expand_home), str(source or "settings"))
+
+
+def assign_all(data: Section, assignments: Iterable[str]) -> None:
+    for key, value, place in map(parse_assignment, assignments):
+        _assign(data, key.split("."), value, place)
+
+
+def parse_assignment(assignment: str) -> tuple[str, Any, str]:
+    """The key and value of `--set KEY=VALUE`, and its place for messages."""
+    key, equals, text = assignment.partition("=")
+    place = f"--set {key[:120]}"
+    if not equals or not key or key.count(".") >= MAX_DEPTH:
+        raise InputError(f"{place}: write KEY=VALUE, such as storage.rgb=png")
+    return key, parse_yaml(text, place), place
 
 
 def change_paths(data: dict[str, Any], change: PathChange) -> Section:

@@ -12,5 +12,10 @@ def room_templates() -> dict[str, Path]:
     return _shipped("blender_scenes")
 
 
+def models() -> dict[str, Path]:
+    paths = sorted(Path(str(files("configs")), "models").glob("[!_]*.*"))
+    return {path.stem: path for path in paths if path.suffix in (".py", ".yaml")}
+
+
 def _shipped(package: str) -> dict[str, Path]:
     return {path.stem: path for path in sorted(Path(str(files(package))).glob("*.yaml"))}

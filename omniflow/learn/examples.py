@@ -41,6 +41,13 @@ class Example:
         """Whether a real person made the motion."""
         return self.clip.header.origin == "real" or self.clip.people[0].source != "builtin"
 
+    @property
+    def identities(self) -> list[str]:
+        """What must not be in both training and testing, also across data sets."""
+        clip = self.clip
+        room = [] if clip.seed is None or clip.header.origin == "real" else [f"room {clip.room} of seed {clip.seed}"]
+        return [f"performer {self.performer}", *room]
+
     @cached_property
     def subject(self) -> Subject:
         clip, store = self.clip, self.clip.store
@@ -65,20 +72,21 @@ class Example:
         return joints
 
 
-def read_examples(root: Path, splits: Collection[Split] = SPLITS, needs: Collection[Modality] = ()) -> list[Example]:
-    """The clips of `splits`, which may be none. Raises `InputError` if they lack a modality in `needs`."""
+def read_examples(root: Path, splits: Collection[Split] = SPLITS) -> list[Example]:
     data = Dataset(root)
     folder = str(data.root)
     # A damaged header is kept, so that reading it names the fault.
     labels = (read_labels(folder, index) for index in data.indices)
-    clips = [clip for clip, known in zip(data, labels, strict=True) if known is None or known.split in splits]
-    for clip in clips:
+    return [Example(clip) for clip, known in zip(data, labels, strict=True) if known is None or known.split in splits]
+
+
+def require(examples: Sequence[Example], needs: Collection[Modality]) -> None:
+    for clip in (example.clip for example in examples):
         if lacking := [modality for modality in needs if modality not in clip.modalities]:
             raise InputError(
                 f"{clip.folder}: this model needs {' and '.join(lacking)}, "
                 f"but the clip holds only {', '.join(clip.modalities)}"
             )
-    return [Example(clip) for clip in clips]
 
 
 def actions_of(examples: Sequence[Example]) -> tuple[str, ...]:

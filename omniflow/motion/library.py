@@ -1,6 +1,5 @@
 """All the motion that a data set can draw on, by action and split."""
 
-import re
 from collections import defaultdict
 from dataclasses import replace
 from functools import lru_cache
@@ -11,7 +10,7 @@ import numpy as np
 from omniflow.config.base import fold, suggest
 from omniflow.config.generate import NAMED_MOTION, Config
 from omniflow.config.mocap import MocapSettings
-from omniflow.conventions import ACTIONS, Split
+from omniflow.conventions import ACTIONS, Split, mirror_image
 from omniflow.errors import InputError
 from omniflow.motion.builtin.perform import perform_builtin
 from omniflow.motion.builtin.script import read_actions
@@ -43,7 +42,7 @@ class MotionLibrary:
         held = {take.action for take in takes} | set(ACTIONS if self._builtin else ())
         known = [*read_actions(), *sorted(held - set(read_actions()))]
         self._actions = [action for action in known if action in held] if asked is None else _known(asked, known)
-        self._takes = [take for take in takes if {take.action, _mirror_image(take.action)} & set(self._actions)]
+        self._takes = [take for take in takes if {take.action, mirror_image(take.action)} & set(self._actions)]
         if not self._takes and not self._builtin:
             raise InputError(
                 f"{', '.join(config.motion)}: no usable take of {', '.join(self._actions) or 'any action'}"
@@ -85,11 +84,11 @@ class MotionLibrary:
 
     def _choices(self, action: str, split: Split) -> list[Take]:
         """A right turn, mirrored, is a left turn."""
-        names = dict.fromkeys([action, _mirror_image(action)] if self._settings.mirrored > 0 else [action])
+        names = dict.fromkeys([action, mirror_image(action)] if self._settings.mirrored > 0 else [action])
         return [take for name in names for take in self._by_action[name] if take.split == split]
 
     def _can_fill(self, action: str) -> bool:
-        takes = self._by_action[action] or self._by_action[_mirror_image(action)]
+        takes = self._by_action[action] or self._by_action[mirror_image(action)]
         return action in read_actions() and (self._builtin or not takes or any(take.fills for take in takes))
 
     def _span(self, take: Take) -> Span:
@@ -108,7 +107,7 @@ class MotionLibrary:
         if not window.keys and window.speed > slowest and (path := _floor_path(poses)) > LONGEST_PATH:
             window = replace(window, speed=max(slowest, window.speed * LONGEST_PATH / path))
             poses = recording.play(span, window, fps)
-        sided = _mirror_image(action) != action
+        sided = mirror_image(action) != action
         mirrored = take.action != action if sided else rng.random() < self._settings.mirrored
         return _performance(action, span, stem(take.path), window, poses, fps, mirrored)
 
@@ -146,7 +145,7 @@ def _fetched(settings: MocapSettings, actions: list[str] | None) -> list[Path]:
     from omniflow.motion.fetch import fetch_trials, trial_files  # requests is slow to import
 
     if actions is not None:
-        actions = actions + [_mirror_image(action) for action in actions]
+        actions = actions + [mirror_image(action) for action in actions]
     fetch_trials(settings, actions)
     return list(trial_files(settings, actions).values())
 
@@ -157,12 +156,6 @@ def _known(asked: list[str], known: list[str]) -> list[str]:
         if fold(action) not in spellings:
             raise InputError(f"actions: no motion source holds '{action}'; {suggest(action, known)}")
     return list(dict.fromkeys(spellings[fold(action)] for action in asked))
-
-
-def _mirror_image(action: str) -> str:
-    swaps = {"left": "right", "right": "left", "Left": "Right", "Right": "Left", "LEFT": "RIGHT", "RIGHT": "LEFT"}
-    swaps |= {"l": "r", "r": "l", "L": "R", "R": "L"}
-    return re.sub(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", lambda word: swaps.get(word[0], word[0]), action)
 
 
 def _draw(takes: list[Take], rng: np.random.Generator) -> Take:

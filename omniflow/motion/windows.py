@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from omniflow.conventions import FALLS
 from omniflow.motion.catalogue import Span
 from omniflow.motion.performance import SUPPORTS
 
-FALLS = ("fall_on_face", "rugpull", "fall_sideways", "slump", "fall_off_chair")
 LONGEST_PATH = 3.5  # metres of floor that a furnished room can spare
 FADE = 0.3  # seconds over which a cut in a still part is blended
 HURRY = 1.1  # times the highest speed, to fit both sitting down and standing up

@@ -5,11 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from omniflow.config.generate import Config
-from omniflow.conventions import ACTIONS, SPLITS
+from omniflow.conventions import ACTIONS, FALLS, SPLITS
 from omniflow.motion.builtin.script import read_actions
 from omniflow.motion.library import MotionLibrary
 from omniflow.motion.rotations import dot, length, runs
-from omniflow.motion.windows import FALLS
 
 EXTRAS = ("fall_sideways", "slump", "fall_off_chair", "lie_down_on_bed", "stand_idle")
 LIBRARY = MotionLibrary(Config(actions=ACTIONS + EXTRAS))

@@ -3,12 +3,12 @@ import pytest
 from bvh_files import builtin, bvh_text
 
 from omniflow.config.mocap import MocapSettings
+from omniflow.conventions import FALLS
 from omniflow.motion.builtin.script import read_actions
 from omniflow.motion.bvh import SUFFIX
 from omniflow.motion.library import perform_file
 from omniflow.motion.retarget import Rig, retarget
 from omniflow.motion.rotations import length, rotate
-from omniflow.motion.windows import FALLS
 from omniflow.people.bodies import body_model
 from tools.measure_retargeting import bodies, measure, measure_folder
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from omniflow.config.mocap import MocapSettings
-from omniflow.conventions import Split
+from omniflow.conventions import FALLS, Split
 from omniflow.motion.builtin.gait import GETTING_GOING, Gait, walk
 from omniflow.motion.builtin.puppet import Controls, pose, with_both_hand_controls
 from omniflow.motion.builtin.script import Script, interpolate, read_actions
@@ -13,7 +13,7 @@ from omniflow.motion.catalogue import Span
 from omniflow.motion.performance import Performance, substeps
 from omniflow.motion.poses import SIDE
 from omniflow.motion.rotations import ramp
-from omniflow.motion.windows import FALLS, LONGEST_PATH, Window, choose_window, marks, reaching_support, speed_range
+from omniflow.motion.windows import LONGEST_PATH, Window, choose_window, marks, reaching_support, speed_range
 from omniflow.records import PersonRecord
 from omniflow.seeding import stream
 

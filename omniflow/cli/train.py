@@ -1,0 +1,50 @@
+"""`omniflow train`."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+
+def train(
+    model: str,
+    /,
+    *,
+    data: Path,
+    out: Path,
+    epochs: int | None = None,
+    fda: Path | None = None,
+    fda_beta: float | None = None,
+    device: Literal["auto", "cpu", "gpu"] = "auto",
+    assignments: Annotated[list[str] | None, Parameter(name="--set", allow_leading_hyphen=True)] = None,
+) -> None:
+    """Train an action recognizer on a data set's train split. The same command resumes it.
+
+    Parameters
+    ----------
+    model
+        A preset, such as posec3d_cpu (`omniflow presets` lists them), an MMAction2 config or a YAML recipe.
+    data
+        The data set.
+    out
+        The run's folder. The result is model.safetensors in it.
+    epochs
+        For a network: passes over the training clips. Default: as many as show it the config's `samples`.
+    fda
+        For an RGB network: unlabelled real frames to adapt to, as a video or a folder.
+    fda_beta
+        The share of the spectrum that --fda swaps.
+    device
+        Where a network runs.
+    assignments
+        KEY=VALUE changes any key of the config, such as optim_wrapper.optimizer.lr=0.01. Repeatable.
+    """
+    from omniflow.learn import training
+    from omniflow.learn.model import MODEL_FILE
+    from omniflow.learn.recipes import read_recipe
+
+    flags = {"train_cfg.max_epochs": epochs, "steps.Adapt.target": fda and str(fda), "steps.Adapt.beta": fda_beta}
+    changes = [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in flags.items() if value is not None]
+    training.train(read_recipe(model, [*changes, *(assignments or ())]), data, out, device)
+    print(f"The model is {out / MODEL_FILE}")

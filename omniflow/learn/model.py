@@ -1,0 +1,101 @@
+"""A trained recognizer with all that is needed to use it, as one safetensors file."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import BaseModel, Field
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from omniflow.config.yaml_file import validate
+from omniflow.dataset.files import replace_file
+from omniflow.errors import InputError
+from omniflow.learn.classes import Classes, Merge
+from omniflow.learn.examples import Example, actions_of
+from omniflow.learn.recognizer import Device, Recognizer, recognizer_class
+from omniflow.learn.subject import Subject
+
+MODEL_FILE = "model.safetensors"
+_KEY = "omniflow-model"
+_VERSION = 1
+
+
+class Card(BaseModel, frozen=True):
+    version: Literal[1] = 1
+    name: str
+    kind: str
+    actions: tuple[str, ...] = Field(min_length=1)
+    merge: dict[str, tuple[str, ...]]
+    seconds: float = Field(gt=0, allow_inf_nan=False)  # the usual length of a training clip
+    fps: float = Field(gt=0, allow_inf_nan=False)
+    seen: tuple[str, ...]  # the performers and rooms of the training clips
+    settings: dict[str, Any] = Field(default_factory=dict)
+
+    @classmethod
+    def of(cls, name: str, kind: str, merge: Merge, trained_on: Sequence[Example]) -> "Card":
+        clips = [example.clip for example in trained_on]
+        return cls(
+            name=name,
+            kind=kind,
+            actions=actions_of(trained_on),
+            merge={group: tuple(members) for group, members in merge.items()},
+            seconds=float(np.median([len(clip) / clip.fps for clip in clips])),
+            fps=float(np.median([clip.fps for clip in clips])),
+            seen=tuple(sorted({name for example in trained_on for name in example.identities})),
+        )
+
+
+@dataclass(frozen=True)
+class Model:
+    card: Card
+    recognizer: Recognizer
+
+    @cached_property
+    def classes(self) -> Classes:
+        return Classes.of(self.card.actions, self.card.merge)
+
+    def scores(self, subjects: Sequence[Subject]) -> np.ndarray:
+        """(N, classes) probabilities."""
+        return self.classes.merged(self.recognizer.scores(subjects))
+
+    def with_merge(self, merge: Merge) -> "Model":
+        return replace(self, card=self.card.model_copy(update={"merge": merge}))
+
+    def save(self, path: Path) -> None:
+        settings, arrays = self.recognizer.store()
+        card = self.card.model_copy(update={"settings": settings})
+        # safetensors writes an array's memory as it lies.
+        arrays = {name: np.require(array, requirements="C") for name, array in arrays.items()}
+        replace_file(path, save(arrays, {_KEY: card.model_dump_json()}))
+
+
+def model_path(run: Path) -> Path:
+    return run / MODEL_FILE if run.is_dir() else run
+
+
+def load_model(run: str | Path, device: Device = "auto") -> Model:
+    """`run` is a run's folder, or its model file. Nothing in the file is ever run as code."""
+    path = model_path(Path(run))
+    if not path.is_file():
+        cause = "has no model yet; `omniflow train` finishes it" if Path(run).is_dir() else "no such run or model file"
+        raise InputError(f"{run}: {cause}")
+    try:
+        with safe_open(path, "numpy") as file:
+            fields = dict(json.loads((file.metadata() or {})[_KEY]))
+            arrays = file.get_tensors()
+    except (SafetensorError, ValueError, TypeError, KeyError, RecursionError):
+        raise InputError(f"{path}: not an OmniFlow model file, or damaged") from None
+    if isinstance(fields.get("version"), int) and fields["version"] > _VERSION:
+        raise InputError(f"{path}: written by a later OmniFlow (model version {fields['version']}); upgrade to read it")
+    card = validate(Card, fields, str(path))
+    try:
+        return Model(card, recognizer_class(card.kind, path).restore(card.settings, arrays, device))
+    except InputError:
+        raise
+    except (ValueError, TypeError, LookupError, RuntimeError, AssertionError, AttributeError) as error:
+        raise InputError(f"{path}: damaged: {' '.join(str(error).split())[:200]}") from None
