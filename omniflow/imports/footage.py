@@ -9,6 +9,7 @@ from omniflow.config.generate import Config
 from omniflow.config.lens import LensSettings
 from omniflow.errors import InputError
 from omniflow.imports.coco import read_keypoints
+from omniflow.imports.estimators import DIS, FlowEstimator
 from omniflow.imports.films import PICTURE_SUFFIXES, VIDEO_SUFFIXES, Film, Pictures, Video
 from omniflow.imports.footage_clip import FootageClip
 from omniflow.imports.names import a_few, entries, entry_named, performer_and_room
@@ -21,7 +22,7 @@ from omniflow.motion.sources import action_name
 _ANNOTATION_FOLDERS = ("annotations_final", "annotations")
 
 
-def import_footage(source: Path, out: Path, options: FootageOptions) -> list[str]:
+def import_footage(source: Path, out: Path, options: FootageOptions, estimator: FlowEstimator = DIS) -> list[str]:
     """Returns what the user must know."""
     notes: list[str] = []
     left_out: list[str] = []
@@ -53,6 +54,7 @@ def import_footage(source: Path, out: Path, options: FootageOptions) -> list[str
             camera=_camera(film, calibration, options),
             keypoints=keypoints.get(film.path, {}) if keypoints else None,
             step=options.frame_step,
+            estimator=estimator,
             cores=workers,
             cores_in_pool=max(1, workers // max(1, len(films) - 1)),
         )
@@ -75,6 +77,15 @@ def _films(root: Path, fps: float, left_out: list[str]) -> Iterator[Film]:
                 yield Pictures.open(path, files, fps)
             else:
                 left_out.append(str(path))
+
+
+def open_film(path: Path, fps: float) -> Film:
+    """A video, or a folder of pictures at `fps`."""
+    if not path.is_dir():
+        return Video.open(path)
+    if not (files := _pictures(path)):
+        raise InputError(f"{path}: the folder holds no pictures")
+    return Pictures.open(path, files, fps)
 
 
 def _pictures(folder: Path) -> list[Path]:
@@ -103,11 +114,17 @@ def _camera(film: Film, calibration: Camera | None, options: FootageOptions) -> 
             f"{film.path}: frames of {stored[0]}x{stored[1]} px; sides must be {MIN_SIDE} to {MAX_SIDE} px "
             "(see --size), and within 4 to 1"
         )
-    if calibration and abs(calibration.width * height / (calibration.height * width) - 1) > 0.01:
-        raise InputError(
-            f"{film.path}: {width}x{height} px, which is not the shape of the "
-            f"{calibration.width}x{calibration.height} that {options.camera} was calibrated at"
-        )
+    if calibration:
+        require_shape(film, calibration, options.camera)
     ideal = Config.model_construct(camera=None, lens=LensSettings(aspect=width / height), size=longer)
     camera = calibration.resized(longer) if calibration else make_camera(ideal)
     return camera.posed(ceiling_pose((0, 0, options.height)))
+
+
+def require_shape(film: Film, calibration: Camera, file: Path | None) -> None:
+    width, height = film.size
+    if abs(calibration.width * height / (calibration.height * width) - 1) > 0.01:
+        raise InputError(
+            f"{film.path}: {width}x{height} px, which is not the shape of the "
+            f"{calibration.width}x{calibration.height} that {file} was calibrated at"
+        )

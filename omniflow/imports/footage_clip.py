@@ -1,9 +1,7 @@
 """Writes one clip of footage, with estimated flow. Two frames are in memory at a time."""
 
 import multiprocessing
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, pairwise
 from pathlib import Path
 
 import cv2
@@ -14,6 +12,7 @@ from omniflow.config.storage import StorageSettings
 from omniflow.conventions import OUTSIDE, Modality, Split
 from omniflow.dataset.writer import RealClipWriter
 from omniflow.errors import InputError
+from omniflow.imports.estimators import FlowEstimator, resized, with_forward_flow
 from omniflow.imports.films import Film, Video
 from omniflow.motion.sources import action_name
 from omniflow.records import ClipRecord, PersonRecord
@@ -31,6 +30,7 @@ class FootageClip:
     camera: Camera
     keypoints: dict[int, np.ndarray] | None  # by frame of the film, at its size; None in a set with no annotations
     step: int
+    estimator: FlowEstimator
     cores: int
     cores_in_pool: int  # with fewer clips than cores, DIS's own threads use the rest
 
@@ -41,10 +41,11 @@ class FootageClip:
             raise InputError(f"{film.path}: more than {_MAX_FRAMES} frames; cut it into clips")
         modalities: list[Modality] = ["rgb", "flow"] if self.keypoints is None else ["rgb", "flow", "keypoints"]
         writer = RealClipWriter(folder, self._record(frames), self.camera, modalities, StorageSettings())
+        pictures = (resized(rgb, (self.camera.width, self.camera.height)) for rgb in film.frames(self.step))
         threads = cv2.getNumThreads()
         cv2.setNumThreads(self.cores_in_pool if multiprocessing.parent_process() else self.cores)
         try:
-            for frame, (rgb, flow) in enumerate(with_forward_flow(map(self._resized, film.frames(self.step)))):
+            for frame, (rgb, flow) in enumerate(with_forward_flow(pictures, self.estimator, self.camera)):
                 writer.add(rgb, flow, self._keypoints_of(frame * self.step))
         finally:
             cv2.setNumThreads(threads)
@@ -58,15 +59,10 @@ class FootageClip:
         action, take = action_name(path.parent.name), f"{path.parent.name}/{path.name}"
         details = {"counts_as": [action]}
         person = PersonRecord(action, self.film.name, self.performer, 0, frames // 2, frames - 1, take, details=details)
-        facts = {"flow": "DIS, medium preset", "pose": "assumed"}
+        facts = {"flow": self.estimator.name, "pose": "assumed"}
         return ClipRecord(
             self.index, self.split, None, self.film.fps / self.step, frames, self.room, (person,), (), facts
         )
-
-    def _resized(self, rgb: np.ndarray) -> np.ndarray:
-        size = self.camera.width, self.camera.height
-        method = cv2.INTER_AREA if size < self.film.size else cv2.INTER_LINEAR
-        return rgb if size == self.film.size else cv2.resize(rgb, size, interpolation=method)
 
     def _keypoints_of(self, frame: int) -> np.ndarray | None:
         if not self.keypoints or frame not in self.keypoints:
@@ -75,12 +71,3 @@ class FootageClip:
         places = (joints[:, :2] + 0.5) * size / self.film.size - 0.5
         inside = self.camera.lens.covers(*places.T) & ((places >= -0.5) & (places < size - 0.5)).all(axis=1)
         return np.where((inside & (joints[:, 2] != OUTSIDE))[:, None], np.c_[places, joints[:, 2]], 0)[None]
-
-
-def with_forward_flow(frames: Iterator[np.ndarray]) -> Iterator[tuple[np.ndarray, np.ndarray | None]]:
-    """Each RGB frame with its flow to the next one. The last has None."""
-    dis = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
-    with_grey = ((rgb, cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)) for rgb in frames)
-    for now, after in pairwise(chain(with_grey, [None])):
-        assert now is not None
-        yield now[0], None if after is None else dis.calc(now[1], after[1], None)  # type: ignore[call-overload]
