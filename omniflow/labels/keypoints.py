@@ -3,6 +3,7 @@
 import numpy as np
 
 from omniflow.conventions import HIDDEN, KEYPOINTS, OUTSIDE, SEEN
+from omniflow.geometry.raycast import few_first_hits
 from omniflow.scene.scene import Moment, Scene
 from omniflow.scene.sight import in_view, to_camera
 
@@ -12,7 +13,7 @@ def label_keypoints(scene: Scene, frame: int, moment: Moment) -> tuple[np.ndarra
     camera = scene.site.camera
     eye = camera.pose[:3, 3]
     points = np.concatenate([actor.keypoints(frame) for actor in scene.actors])
-    hits = moment.caster.first_hits(eye, points - eye, reach=1.0)
+    hits = few_first_hits(moment.vertices, moment.faces, eye, points - eye)
 
     # Joints lie inside the body: one is seen when the ray's first hit is on that joint's own body part.
     unobstructed = (hits.face < 0).reshape(len(scene.actors), -1)
