@@ -18,6 +18,8 @@ _COMMANDS = {
     "import": ("imports:app", "Turn real footage or skeleton recordings into a data set."),
     "train": ("train:train", "Train an action recognizer; the same command resumes it."),
     "test": ("test:test", "Score a trained recognizer on a data set."),
+    "fda": ("fda:fda", "Preview Fourier domain adaptation to your real frames."),
+    "flow": ("flow:app", "Fine-tune, score and use RAFT optical flow."),
     "mocap": ("mocap:app", "Fetch, list and preview motion capture."),
 }
 

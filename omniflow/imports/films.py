@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
+from math import ceil
 from pathlib import Path
+from typing import cast
 
 import av
 import numpy as np
@@ -16,6 +18,7 @@ VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpe
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp")
 # Playlists are left out: they would make FFmpeg open whatever they name.
 _CONTAINERS = {"format_whitelist": "mov,avi,matroska,mpeg,mpegvideo,mpegts,asf,flv,h264,hevc"}
+_FAR = 30  # frames: from here on, seeking is quicker than decoding
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,10 @@ class Pictures:
     def frames(self, step: int) -> Iterator[np.ndarray]:
         for file in self.files[::step]:
             yield _of_size(_read_picture(file), self.size, str(file))
+
+    def sample(self, most: int) -> Iterator[np.ndarray]:
+        """Up to `most` pictures of any sizes, evenly from the first on."""
+        return map(_read_picture, self.files[:: ceil(len(self.files) / most)])
 
 
 @dataclass(frozen=True)
@@ -70,6 +77,24 @@ class Video:
         with _decoding(self.path) as (_, frames):
             for number, frame in islice(enumerate(frames), 0, None, step):
                 yield _of_size(frame.to_ndarray(format="rgb24"), self.size, f"{self.path}: frame {number}")
+
+    def sample(self, most: int) -> Iterator[np.ndarray]:
+        """Up to `most` frames, evenly from the first on. Of a long video, only key frames are decoded."""
+        with _decoding(self.path) as (stream, _):
+            container = cast(av.container.InputContainer, stream.container)
+            duration = container.duration or 0
+            step = ceil((duration / av.time_base * self.fps or self.count()) / most)
+            if not duration or step < _FAR:
+                yield from islice(self.frames(step), most)
+                return
+            shown = set()
+            for part in range(most):
+                if part:
+                    container.seek((container.start_time or 0) + duration * part // most)
+                frame = next(container.decode(video=0), None)
+                if frame and frame.pts not in shown:
+                    shown.add(frame.pts)
+                    yield frame.to_ndarray(format="rgb24")
 
 
 Film = Pictures | Video

@@ -15,7 +15,7 @@ from omniflow.errors import InputError
 from omniflow.viewer.painter import Painter
 from omniflow.viewer.sheets import captioned, clip_title, contact_sheet, spread, tile
 
-_SHEETS = {".jpg": "jpg", ".jpeg": "jpg", ".png": "png"}
+SHEETS = {".jpg": "jpg", ".jpeg": "jpg", ".png": "png"}
 _VIDEOS = (".mp4", ".gif")
 _MOST_IN_SHEET, _MOST_IN_VIDEO = 24, 4  # unless the clips are named
 _MOST_PIXELS = 2**30  # of a sheet or a GIF, which are held in memory
@@ -54,16 +54,16 @@ def save_picture_or_video(
     split: str | None = None,
 ) -> None:
     suffix = file.suffix.lower()
-    if suffix not in (*_SHEETS, *_VIDEOS):
+    if suffix not in (*SHEETS, *_VIDEOS):
         raise InputError(f"{file}: the name must end in .jpg or .png (a contact sheet), or in .mp4 or .gif")
-    is_sheet = suffix in _SHEETS
+    is_sheet = suffix in SHEETS
     clips = choose_clips(Dataset(root), named, action, split, _MOST_IN_SHEET if is_sheet else _MOST_IN_VIDEO)
     size = size or (320 if is_sheet else 640 if suffix == ".mp4" else 384)
     tiles = max(len(clips), 12) if is_sheet else sum(map(len, clips))
     if suffix != ".mp4" and 2 * size**2 * tiles > _MOST_PIXELS:
         raise InputError(f"{file}: {tiles} pictures of {size} px are too many; lower --size, or save an MP4")
     if is_sheet:
-        content = encode_picture(contact_sheet(clips, size, layers), _SHEETS[suffix])
+        content = encode_picture(contact_sheet(clips, size, layers), SHEETS[suffix])
     else:
         from omniflow.viewer.video import gif_bytes, mp4_bytes
 

@@ -15,11 +15,11 @@ def mp4_bytes(pictures: Iterable[np.ndarray], fps: float) -> bytes:
     """H.264 in yuv420p, with the index first. Every picture is scaled to the size of the first."""
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "video.mp4")  # FFmpeg opens it again by name to move the index
-        _encode_mp4(file, pictures, fps)
+        write_mp4(file, pictures, fps)
         return file.read_bytes()
 
 
-def _encode_mp4(file: Path, pictures: Iterable[np.ndarray], fps: float) -> None:
+def write_mp4(file: Path, pictures: Iterable[np.ndarray], fps: float) -> None:
     with av.open(str(file), "w", options={"movflags": "faststart"}) as container:
         stream = container.add_stream("libx264", Fraction(fps).limit_denominator(1001), {"crf": "20"})
         stream.pix_fmt = "yuv420p"
