@@ -3,10 +3,14 @@
 import sys
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from cyclopts import App, Parameter
+
+from omniflow.cli.flow import Device, Tta, Weights, Zoom, settings
+from omniflow.errors import InputError
 
 app = App(name="import", help="Turn real recordings into a data set.")
 
@@ -28,6 +32,11 @@ def omnilab(
     fps: float | None = None,
     frame_step: int | None = None,
     height: float | None = None,
+    flow: Literal["dis", "raft"] | None = None,
+    weights: Weights = None,
+    tta: Tta = False,
+    zoom: Zoom = None,
+    device: Device = None,
     train: Performers = None,
     val: Performers = None,
     workers: Workers = None,
@@ -48,12 +57,32 @@ def omnilab(
         Keep one frame in this many.
     height
         Metres from the floor to the lens. Default: 2.5.
+    flow
+        The estimator. Default: OpenCV's DIS, or RAFT if --weights is given.
     """
     flags = dict(locals())
     from omniflow.imports.footage import import_footage
     from omniflow.imports.options import FootageOptions
 
-    _run(import_footage, FootageOptions, flags)
+    if flow == "raft" or (weights and not flow):
+        _run(partial(import_footage, estimator=_raft(flags)), FootageOptions, flags | {"workers": 1})
+    elif needless := [name for name in ("weights", "tta", "zoom", "device") if flags[name]]:
+        raise InputError(f"--{needless[0]} needs --flow raft")
+    else:
+        _run(import_footage, FootageOptions, flags)
+
+
+def _raft(flags: dict[str, Any]) -> Any:
+    """One network in one process: torch's threads take the cores."""
+    import torch
+
+    from omniflow.imports.options import ImportOptions
+    from omniflow.learn.flow.estimator import Raft
+    from omniflow.learn.flow.options import EstimatorOptions
+
+    if workers := settings(ImportOptions, {"workers": flags["workers"]}).workers:
+        torch.set_num_threads(workers)
+    return Raft.of(settings(EstimatorOptions, flags))
 
 
 @app.command
@@ -109,21 +138,14 @@ def skeletons(
 
 
 def _run(importer: Callable[[Path, Path, Any], list[str]], options: Any, flags: dict[str, Any]) -> None:
-    from omniflow.config.yaml_file import validate
     from omniflow.conventions import SPLITS
     from omniflow.dataset.reader import Dataset
     from omniflow.viewer.preview import write_preview
 
-    given: dict[str, Any] = {
-        name: value.expanduser() if isinstance(value, Path) else value for name, value in flags.items()
-    }
-    source, out = given.pop("source"), given.pop("out")
-    given |= {split: given[split] and given[split].split(",") for split in ("train", "val")}
-    settings = validate(
-        options, {name: value for name, value in given.items() if value is not None}, "the command line"
-    )
+    source, out = flags["source"].expanduser(), flags["out"].expanduser()
+    given = settings(options, flags | {split: flags[split] and flags[split].split(",") for split in ("train", "val")})
     try:
-        notes = importer(source, out, settings)
+        notes = importer(source, out, given)
     except KeyboardInterrupt:
         print("Stopped. Nothing was imported.", file=sys.stderr)
         sys.exit(130)

@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import TypeVar
@@ -38,7 +38,7 @@ def _start_worker() -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
-def _in_pool(job: Callable[[Item], Result], items: Sequence[Item], workers: int, chunk: int) -> Iterator[Result]:
+def in_pool(job: Callable[[Item], Result], items: Sequence[Item], workers: int, chunk: int) -> Iterator[Result]:
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
     try:
         yield from pool.map(job, items, chunksize=chunk)
@@ -54,21 +54,25 @@ def _results(job: Callable[[Item], Result], items: Sequence[Item], workers: int)
         yield job(item)
         left, spent = len(items) - done, time.monotonic() - started
         if min(workers, left) > 1 and spent > _TRIAL and spent / done * left > _WORTH_A_POOL:
-            yield from _in_pool(job, items[done:], min(workers, left), max(1, int(0.2 * done / spent)))
+            yield from in_pool(job, items[done:], min(workers, left), max(1, int(0.2 * done / spent)))
             return
 
 
 def for_each_clip(
     job: Callable[[Item], Result], items: Sequence[Item], title: str, workers: int | None = None
 ) -> Iterator[Result]:
-    """Results in order, with a progress bar, or in a log with a line now and then. `job` must be picklable."""
-    results = _results(job, items, workers or usable_cores())
+    """Results in order. `job` must be picklable."""
+    yield from with_progress(_results(job, items, workers or usable_cores()), title, len(items))
+
+
+def with_progress(results: Iterable[Result], title: str, count: int) -> Iterator[Result]:
+    """With a progress bar, or in a log with a line now and then."""
     if sys.stderr.isatty() and sys.stdout.isatty():  # the bar takes over what is printed meanwhile
-        yield from track(results, title, len(items), console=Console(stderr=True), transient=True)
+        yield from track(results, title, count, console=Console(stderr=True), transient=True)
         return
     logged = time.monotonic()
     for done, result in enumerate(results, 1):
         if time.monotonic() - logged > _LOG_EVERY:
-            print(f"{title}: {done} of {len(items)}", file=sys.stderr)
+            print(f"{title}: {done} of {count}", file=sys.stderr)
             logged = time.monotonic()
         yield result
