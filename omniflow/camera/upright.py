@@ -57,15 +57,11 @@ class UprightCamera:
 
 
 def aim_upright(fisheye: Camera, targets: np.ndarray, width: int, height: int, margin: float = 0.35) -> UprightCamera:
-    """Frame `targets`, (N, 3) points or rays in the fisheye's frame, with `margin` of their extent to spare.
-
-    A camera with no pose, such as one read from a calibration, is taken to look straight down.
-    """
-    up = np.array([0.0, 0.0, -1.0]) if np.array_equal(fisheye.pose, np.eye(4)) else fisheye.pose[2, :3]
+    """Frame `targets`, (N, 3) points or rays in the fisheye's frame, with `margin` of their extent to spare."""
     rays = _unit(np.asarray(targets, dtype=np.float64))
-    rough = _looking_along(rays.sum(axis=0), up)
+    rough = upright_rotation(fisheye, rays.sum(axis=0))
     plane = _on_plane(rays, rough)
-    rotation = _looking_along(np.append((plane.min(axis=0) + plane.max(axis=0)) / 2, 1) @ rough, up)
+    rotation = upright_rotation(fisheye, np.append((plane.min(axis=0) + plane.max(axis=0)) / 2, 1) @ rough)
     longer = max(width, height)
     reach = (np.abs(_on_plane(rays, rotation)).max(axis=0) * longer / [width, height]).max() * (1 + margin)
     return UprightCamera(fisheye, rotation, float(longer / 2 / np.clip(reach, _NARROWEST, _WIDEST)), width, height)
@@ -75,9 +71,15 @@ def _unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
 
 
-def _looking_along(direction: np.ndarray, up: np.ndarray) -> np.ndarray:
+def world_up(fisheye: Camera) -> np.ndarray:
+    """In the fisheye's frame. A camera with no pose, such as one from a calibration, is taken to look straight down."""
+    return np.array([0.0, 0.0, -1.0]) if np.array_equal(fisheye.pose, np.eye(4)) else fisheye.pose[2, :3]
+
+
+def upright_rotation(fisheye: Camera, direction: np.ndarray) -> np.ndarray:
+    """The rows right, down and forward of an upright camera that looks along `direction`."""
     forward = _unit(direction)
-    right = np.cross(forward, up)
+    right = np.cross(forward, world_up(fisheye))
     if np.linalg.norm(right) < 1e-9:  # straight down, where any roll is upright
         right = np.cross(np.eye(3)[1 if abs(forward[1]) < 0.9 else 2], forward)
     right = _unit(right)

@@ -7,17 +7,16 @@ from typing import Any
 
 from omniflow.conventions import Split
 from omniflow.errors import InputError
+from omniflow.learn.classes import Classes
 from omniflow.learn.examples import Example, read_examples, require
-from omniflow.learn.model import Model
+from omniflow.learn.fda import holds_any
+from omniflow.learn.model import Card, Model
 from omniflow.learn.scoring import score
 
 
 def evaluate(model: Model, data: Path, split: Split = "test", estimate_flow: bool = False) -> dict[str, Any]:
     """The figures of `scoring.score`, with `left_out` (clips, by cause) and `seconds_per_clip`."""
-    examples, left_out = _fit_to_score(model, read_examples(data, [split]), split)
-    if not examples:
-        causes = "; ".join(f"{count} {cause}" for cause, count in left_out.items()) or "it is empty"
-        raise InputError(f"{data}: the {split} split has no clip to score: {causes}")
+    examples, left_out = fit_to_score(model.card, model.recognizer.adapted_to, data, split)
     subjects = [example.subject for example in examples]
     needs = model.recognizer.needs
     if estimate_flow:
@@ -33,24 +32,22 @@ def evaluate(model: Model, data: Path, split: Split = "test", estimate_flow: boo
     return about | score(model.classes, examples, scores)
 
 
-def _fit_to_score(model: Model, examples: list[Example], split: Split) -> tuple[list[Example], Counter[str]]:
-    seen = set() if split == "train" else set(model.card.seen)
+def fit_to_score(
+    card: Card, adapted_to: tuple[str, ...], data: Path, split: Split
+) -> tuple[list[Example], Counter[str]]:
+    """The split's examples that make a fair test, and how many are left out for each cause."""
+    classes, seen = Classes.of(card.actions, card.merge), set() if split == "train" else set(card.seen)
     kept, left_out = [], Counter[str]()
-    for example in examples:
-        if not model.classes.right_answers(example):
+    for example in read_examples(data, [split]):
+        if not classes.right_answers(example):
             left_out["of actions that the model does not know"] += 1
         elif seen.intersection(example.identities):
             left_out["with a performer or a room from the model's training"] += 1
-        elif _was_adapted_to(model, example):
+        elif adapted_to and holds_any(example.clip, adapted_to):
             left_out["whose frames the model was adapted to"] += 1
         else:
             kept.append(example)
+    if not kept:
+        causes = "; ".join(f"{count} {cause}" for cause, count in left_out.items()) or "it is empty"
+        raise InputError(f"{data}: the {split} split has no clip to score: {causes}")
     return kept, left_out
-
-
-def _was_adapted_to(model: Model, example: Example) -> bool:
-    if not model.recognizer.adapted_to:
-        return False
-    from omniflow.learn.fda import holds_any
-
-    return holds_any(example.clip, model.recognizer.adapted_to)

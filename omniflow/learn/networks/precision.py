@@ -1,0 +1,29 @@
+"""Quicker training where the hardware allows it."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from omniflow.learn.devices import has_bfloat16
+
+
+def train_quickly(model: nn.Module) -> nn.Module:
+    """Channels last, and the backbone in bfloat16 while it trains. Scores are always computed in float32."""
+    backbone = channels_last(model).get_submodule("backbone")
+    forward = backbone.forward
+
+    def quick_forward(inputs: Tensor) -> Any:
+        with torch.autocast(inputs.device.type, torch.bfloat16, backbone.training and has_bfloat16(inputs.device)):
+            features = forward(inputs)
+        return features.float() if isinstance(features, Tensor) else features
+
+    backbone.forward = quick_forward  # type: ignore[method-assign]
+    return model
+
+
+def channels_last(model: nn.Module) -> nn.Module:
+    for weight in model.parameters():
+        if layout := {4: torch.channels_last, 5: torch.channels_last_3d}.get(weight.dim()):
+            weight.data = weight.data.contiguous(memory_format=layout)
+    return model
