@@ -1,6 +1,7 @@
 """Fixed tables that stored data relies on. Append to them; never reorder."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 Split = Literal["train", "val", "test"]
@@ -38,6 +39,7 @@ KEYPOINT_LIMBS = (
 OUTSIDE, HIDDEN, SEEN = 0, 1, 2
 
 
+@lru_cache(1024)
 def mirror_image(action: str) -> str:
     """What an action becomes in a mirror."""
     swaps = {"left": "right", "right": "left", "Left": "Right", "Right": "Left", "LEFT": "RIGHT", "RIGHT": "LEFT"}

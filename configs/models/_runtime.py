@@ -13,7 +13,7 @@ val_cfg = dict(type="ValLoop")
 test_cfg = dict(type="TestLoop")
 val_evaluator = test_evaluator = dict(type="ActionMetric")
 
-optim_wrapper = dict(optimizer=dict(type="AdamW", lr=1e-3, weight_decay=0.05))
+optim_wrapper = dict(optimizer=dict(type="AdamW", lr=1e-3, weight_decay=0.05, fused=True))
 param_scheduler = [
     dict(type="LinearLR", start_factor=0.05, end=40, by_epoch=False),
     dict(type="CosineAnnealingLR", eta_min=0, by_epoch=False),

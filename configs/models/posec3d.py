@@ -31,4 +31,4 @@ pipeline = [
 ]
 samples = 150_000
 optim_wrapper = dict(optimizer=dict(lr=2e-3))
-train_dataloader = dict(batch_size=64)
+train_dataloader = dict(batch_size=64, collate_fn=dict(type="default_collate"))

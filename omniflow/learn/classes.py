@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -42,11 +43,13 @@ class Classes:
 
     def right_answers(self, example: Example) -> list[int]:
         """Empty for an action that the model does not know. The first is the example's row in a confusion matrix."""
-        known = {fold(name): index for index, name in enumerate(self.names)}
-        known |= {fold(action): index for action, index in self.of_action.items()}
-        return list(
-            dict.fromkeys(known[name] for name in map(fold, (example.action, *example.counts_as)) if name in known)
-        )
+        names = map(fold, (example.action, *example.counts_as))
+        return list(dict.fromkeys(self._known[name] for name in names if name in self._known))
+
+    @cached_property
+    def _known(self) -> dict[str, int]:
+        classes = {fold(name): index for index, name in enumerate(self.names)}
+        return classes | {fold(action): index for action, index in self.of_action.items()}
 
     @property
     def falls(self) -> np.ndarray:

@@ -17,6 +17,7 @@ from omniflow.dataset.files import replace_file
 from omniflow.errors import InputError
 from omniflow.learn.classes import Classes, Merge
 from omniflow.learn.examples import Example, actions_of
+from omniflow.learn.movement import least_movement
 from omniflow.learn.recognizer import Device, Recognizer, recognizer_class
 from omniflow.learn.subject import Subject
 
@@ -34,6 +35,7 @@ class Card(BaseModel, frozen=True):
     seconds: float = Field(gt=0, allow_inf_nan=False)  # the usual length of a training clip
     fps: float = Field(gt=0, allow_inf_nan=False)
     seen: tuple[str, ...]  # the performers and rooms of the training clips
+    movement: dict[str, float] = Field(default_factory=dict)  # the least of each action, for `predict`
     settings: dict[str, Any] = Field(default_factory=dict)
 
     @classmethod
@@ -46,6 +48,7 @@ class Card(BaseModel, frozen=True):
             merge={group: tuple(members) for group, members in merge.items()},
             seconds=float(np.median([len(clip) / clip.fps for clip in clips])),
             fps=float(np.median([clip.fps for clip in clips])),
+            movement=least_movement(trained_on),
             seen=tuple(sorted({name for example in trained_on for name in example.identities})),
         )
 

@@ -22,12 +22,16 @@ def markdown(rows: Rows) -> str:
 
 def write_table(folder: Path, name: str, rows: Rows) -> None:
     """As `name`.md and `name`.csv."""
+    replace_file(folder / f"{name}.csv", csv_text(rows).encode())
+    replace_file(folder / f"{name}.md", markdown(rows).encode())
+
+
+def csv_text(rows: Rows) -> str:
     text = io.StringIO()
     writer = csv.DictWriter(text, _headings(rows))
     writer.writeheader()
     writer.writerows({key: _no_formula(cell) for key, cell in row.items()} for row in rows)
-    replace_file(folder / f"{name}.csv", text.getvalue().encode())
-    replace_file(folder / f"{name}.md", markdown(rows).encode())
+    return text.getvalue()
 
 
 def _headings(rows: Rows) -> list[str]:

@@ -67,45 +67,48 @@ class Crops:
         width = np.linalg.norm(self.chart.to_rays(self.centres + 0.01 * self.axes[:, 0]) - rays, axis=1) * 100
         return np.c_[toward * np.arccos(cosine.clip(-1, 1)) / (np.pi / 2), np.log(width + 1e-6)]
 
-    def cut(self, pictures: list[np.ndarray], size: int) -> np.ndarray:
-        """(M, size, size, C) from each moment's whole picture."""
-        return np.stack([_remap(*pair) for pair in zip(pictures, self._maps(size), strict=True)])
+    def cut(self, stacks: list[list[np.ndarray]], size: int) -> np.ndarray:
+        """(M, stack, size, size, C) from each moment's whole pictures."""
+        maps = (_refined(coarse, size) for coarse in self._coarse_maps(size))
+        return np.array([_remap(stack, places) for stack, places in zip(stacks, maps, strict=True)])
 
-    def cut_flow(self, flows: list[np.ndarray], size: int) -> np.ndarray:
+    def cut_flow(self, stacks: list[list[np.ndarray]], size: int) -> np.ndarray:
         """As `cut`, with the vectors turned, mirrored and scaled to crop widths."""
-        cuts = []
-        for flow, places in zip(flows, self._maps(size), strict=True):
-            u, v = cv2.split(_remap(flow, places))
-            (a, c), (b, d) = (cv2.split(np.gradient(places, axis=axis) * size) for axis in (1, 0))
-            area = a * d - b * c
-            cuts.append(cv2.merge([(d * u - b * v) / area, (a * v - c * u) / area]))
-        return np.stack(cuts)
+        coarse = self._coarse_maps(size)
+        (a, c), (b, d) = (np.moveaxis(np.gradient(coarse, _GRID_STEP / size, axis=axis), -1, 0) for axis in (2, 1))
+        inverse = np.stack([d - 1j * c, 1j * a - b], axis=-1) / (a * d - b * c)[..., None]  # what u and v each become
+        cuts = self.cut(stacks, size)
+        for cut, turns in zip(cuts, inverse.astype(np.complex64).view(np.float32), strict=True):
+            fine = _refined(turns, size).view(np.complex64)
+            cut.view(np.complex64)[..., 0] = cut[..., 0] * fine[..., 0] + cut[..., 1] * fine[..., 1]
+        return cuts
 
     @cached_property
     def _inverse(self) -> np.ndarray:
         return np.linalg.inv(self.axes)
 
-    def _maps(self, size: int) -> list[np.ndarray]:
+    def _coarse_maps(self, size: int) -> np.ndarray:
         # One spare cell on each side, since resizing does not extrapolate.
         line = (np.arange(-1, -(-size // _GRID_STEP) + 1) + 0.5) * _GRID_STEP / size - 0.5
-        grid = np.stack(np.meshgrid(line, line), axis=-1) @ self.axes.T
-        coarse = self.chart.to_pixels(self.centres[:, None, None] + grid).astype(np.float32)
-        inner = slice(_GRID_STEP, _GRID_STEP + size)
-        return [cv2.resize(each, None, fx=_GRID_STEP, fy=_GRID_STEP)[inner, inner].copy() for each in coarse]
+        grid = line[:, None] * self.axes[:, 0] + line[:, None, None] * self.axes[:, 1]
+        return self.chart.to_pixels(self.centres[:, None, None] + grid).astype(np.float32)
 
 
-def _remap(picture: np.ndarray, places: np.ndarray) -> np.ndarray:
-    """A large picture is first shrunk around the crop, or the crop would alias."""
+def _refined(coarse: np.ndarray, size: int) -> np.ndarray:
+    inner = slice(_GRID_STEP, _GRID_STEP + size)
+    return cv2.resize(coarse, None, fx=_GRID_STEP, fy=_GRID_STEP)[inner, inner]
+
+
+def _remap(pictures: list[np.ndarray], places: np.ndarray) -> list[np.ndarray]:
+    """Large pictures are first shrunk around the crop, or the crop would alias."""
     middle = len(places) // 2
-    shrink = int(np.hypot(*(places[middle, middle] - places[middle, middle - 1])) + 0.5)
+    shrink = int(np.hypot(*(places[middle, middle] - places[middle, middle - 1])))
     if shrink > 1:
-        x0, y0 = np.maximum(places.min(axis=(0, 1)).astype(int) - shrink, 0)
-        x1, y1 = places.max(axis=(0, 1)).astype(int) + 2 * shrink
-        part = picture[y0 : max(y1, 0), x0 : max(x1, 0)]
-        height, width = part.shape[0] // shrink, part.shape[1] // shrink
-        if height and width:
-            picture = cv2.resize(
-                part[: height * shrink, : width * shrink], (width, height), interpolation=cv2.INTER_AREA
-            )
-            places = ((places - [x0, y0] + 0.5) / shrink - 0.5).astype(np.float32)
-    return cv2.remap(picture, places, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+        rim = np.vstack([places[0], places[-1], places[:, 0], places[:, -1]])
+        low = np.maximum(rim.min(axis=0).astype(int) - shrink, 0)
+        high = np.minimum(rim.max(axis=0).astype(int) + 2 * shrink, pictures[0].shape[1::-1])
+        if (cells := (high - low) // shrink).min() > 0:
+            (x0, y0), (x1, y1) = low, low + cells * shrink
+            pictures = [cv2.resize(each[y0:y1, x0:x1], cells, interpolation=cv2.INTER_AREA) for each in pictures]
+            places = ((places - low + 0.5) / shrink - 0.5).astype(np.float32)
+    return [cv2.remap(each, places, None, cv2.INTER_LINEAR) for each in pictures]  # type: ignore[call-overload]

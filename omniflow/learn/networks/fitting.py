@@ -45,7 +45,7 @@ class _Progress(Hook):
 
     def after_train_iter(self, runner: Any, batch_idx: int, data_batch: Any = None, outputs: Any = None) -> None:
         now, done = time.monotonic(), runner.iter + 1
-        if now - self._said < _LINE_EVERY and done < runner.max_iters:
+        if now - self._said < _LINE_EVERY and done != runner.max_iters:
             return
         self._said = now
         loss, waiting, step = (

@@ -12,6 +12,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from omniflow.errors import InputError
+from omniflow.learn.devices import has_bfloat16
 from omniflow.learn.networks.pose_steps import JOINTS
 
 
@@ -87,7 +88,7 @@ class Heatmaps(ActionDataPreprocessor):
 
     def cast_data(self, data: Any) -> Any:
         """One copy to the device, where MMEngine would make two for each sample."""
-        return data | {"inputs": torch.stack(list(data["inputs"])).to(self.device)}
+        return data | {"inputs": torch.stack(tuple(data["inputs"])).to(self.device)}
 
     def preprocess(self, inputs: Tensor, data_samples: Any, training: bool = False) -> tuple[Tensor, Any]:
         joints, planes = inputs[:, :, :JOINTS], inputs[:, :, JOINTS:].flatten(2)
@@ -100,5 +101,7 @@ class Heatmaps(ActionDataPreprocessor):
         # The joints cover few pixels, so the planes are kept faint beside them.
         across = torch.cat([across * joints[:, :, None, :, 2] * 4, planes / 2], dim=-1)
         down = torch.cat([down, torch.ones_like(planes)], dim=-1)
+        if training and has_bfloat16(inputs.device):
+            across, down = across.bfloat16(), down.bfloat16()
         volume = down[:, :, :, None] * across[:, :, None]  # N T H W C, the order that convolutions read fastest
         return volume.permute(0, 4, 1, 2, 3)[:, None], data_samples

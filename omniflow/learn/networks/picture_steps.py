@@ -63,12 +63,12 @@ class CropPictures(Step):
     size: int = Field(ge=16, le=1024)
 
     def __call__(self, results: Results) -> Results:
-        crops, pictures = results["crops"], results["pictures"]
-        if pictures[0].shape[-1] == 2:
-            cuts = crops.cut_flow(pictures, self.size) * np.float32(results["subject"].fps * results["tempo"])
-        else:
-            cuts = crops.cut(pictures, self.size)
-        return results | {"imgs": cuts.reshape(*results["moments"].shape, *cuts.shape[1:])}
+        crops, pictures, stack = results["crops"], results["pictures"], results["moments"].shape[1]
+        stacks = [pictures[start : start + stack] for start in range(0, len(pictures), stack)]
+        if pictures[0].shape[-1] == 3:
+            return results | {"imgs": crops.cut(stacks, self.size)}
+        rate = np.float32(results["subject"].fps * results["tempo"])
+        return results | {"imgs": crops.cut_flow(stacks, self.size) * rate}
 
 
 @TRANSFORMS.register_module()
@@ -94,7 +94,7 @@ class DisturbFlow(Step):
 
     share: float = Field(0.6, ge=0, le=1)  # of the clips
     blur: float = Field(0.08, ge=0, le=0.5)  # at most, in crop widths
-    blotches: float = Field(0.03, ge=0, le=10)  # at most, in crop widths a second
+    blotches: float = Field(0.015, ge=0, le=10)  # at most, in crop widths a second
 
     def __call__(self, results: Results) -> Results:
         rng, imgs = results["rng"], results["imgs"]
@@ -114,5 +114,5 @@ class CompressFlow(Step):
     """Takes the square root of each vector's length, so that a sip and a fall both show."""
 
     def __call__(self, results: Results) -> Results:
-        u, v = results["imgs"][..., :1], results["imgs"][..., 1:]
-        return results | {"imgs": results["imgs"] * (3 / np.sqrt(np.sqrt(u * u + v * v) + np.float32(_SLOWEST)))}
+        vectors = results["imgs"].view(np.complex64)
+        return results | {"imgs": (vectors * (3 / np.sqrt(np.abs(vectors) + np.float32(_SLOWEST)))).view(np.float32)}

@@ -115,7 +115,7 @@ class CropKeypoints(Step):
         return ("keypoints",)
 
     def __call__(self, results: Results) -> Results:
-        crops, joints = results["crops"], _at(results["subject"].keypoints, results["moments"].ravel())
+        crops, joints = results["crops"], _at(results["subject"].keypoints, results["moments"][:, 0])
         joints = np.dstack([crops.of_pixels(joints[..., :2]), joints[..., 2] > 0])
         pace = np.c_[
             np.tanh(crops.of_steps(crops.velocities)) * 2, np.full(len(joints), np.log(results["seconds"] / 2))

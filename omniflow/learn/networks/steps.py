@@ -4,7 +4,7 @@
 | subject, rng | the data set | `rng` is None outside training, where no step is random |
 | example, label, mirrored_label | the data set | Only where the answer is known |
 | moments, seconds | PickMoments | (segments, stack) fractional positions in the subject; the stretch's length |
-| crops, mirrored | FramePerson | One crop for each moment |
+| crops, mirrored | FramePerson | One crop for each segment |
 | imgs | the pose and picture steps | The network's input |
 """
 
@@ -76,7 +76,7 @@ class PickMoments(Step):
 
 @TRANSFORMS.register_module()
 class FramePerson(Step):
-    """Chooses each moment's crop. All have one size, so a person who crouches looks smaller."""
+    """Chooses each segment's crop. All have one size, so a person who crouches looks smaller."""
 
     area: Literal["follow", "clip", "picture"] = "follow"  # moving with the person, around their path, or everything
     upright: bool = True  # look through a virtual camera that has the world's up at its top
@@ -87,7 +87,7 @@ class FramePerson(Step):
     mirror: float = Field(0.0, ge=0, le=1)  # training: how often. Left and right swap in joints and labels
 
     def __call__(self, results: Results) -> Results:
-        subject, rng, moments = results["subject"], results["rng"], results["moments"].ravel()
+        subject, rng, moments = results["subject"], results["rng"], results["moments"].mean(axis=1)
         camera = subject.camera
         if self.area == "picture":
             frames, places = np.array([0]), camera.lens.centre + np.zeros((1, 1, 2))
@@ -144,8 +144,14 @@ class Pack(Step):
             inputs = inputs.permute(0, 1, 4, 2, 3).flatten(1, 2)
         elif self.layout == "volume":
             inputs = inputs.flatten(0, 1).permute(3, 0, 1, 2)[None]
-        sample = ActionDataSample()
-        if "label" in results:
-            sample.set_gt_label(torch.tensor([results["label"]]))
-            sample.set_metainfo({"clip": str(results["example"].clip.folder)})
-        return {"inputs": inputs.contiguous(), "data_samples": sample}
+        answer = (results["label"], str(results["example"].clip.folder)) if "label" in results else ()
+        return {"inputs": inputs.contiguous(), "data_samples": _Sample(*answer)}
+
+
+class _Sample(ActionDataSample):
+    def __init__(self, label: int = 0, clip: str = "") -> None:
+        super().__init__(metainfo={"clip": clip}, gt_label=torch.tensor([label]))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """As plain values: a loader's worker would send each label through shared memory of its own."""
+        return _Sample, (int(self.gt_label), self.clip)
