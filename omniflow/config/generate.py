@@ -2,9 +2,9 @@
 
 import re
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from omniflow.config.avatars import AvatarSettings
 from omniflow.config.base import Settings, fold
@@ -19,6 +19,8 @@ from omniflow.config.storage import StorageSettings
 from omniflow.conventions import MODALITIES, Modality, Split
 
 NAMED_MOTION = ("builtin", "cmu")  # any other source is a path
+Background = Literal["bare", "cluttered", "people"]
+_MOST_AMONG_CLUTTER = 96  # clips in a room, whose clutter must leave space for them all
 
 
 class Config(Settings):
@@ -35,6 +37,7 @@ class Config(Settings):
     seed: int = Field(0, ge=0, lt=2**64)
     actions: tuple[str, ...] | None = None  # None: those that the motion sources hold
     people: int = Field(1, ge=1, le=8)
+    backgrounds: tuple[Background, ...] | None = Field(None, min_length=1)  # each performance is shown in each
     modalities: tuple[Modality, ...] = Field(MODALITIES, min_length=1)
     motion: tuple[str, ...] = Field(("builtin",), min_length=1)
     camera: Path | None = None
@@ -85,3 +88,15 @@ class Config(Settings):
             if not match or int(match[1]) >= int(match[2]):
                 raise ValueError(f"should be I/N with I from 0 to N-1, such as 0/4, not {shard[:60]!r}")
         return shard
+
+    @model_validator(mode="after")
+    def _rooms_hold_whole_performances(self) -> Self:
+        if shown := self.backgrounds:
+            if len(set(shown)) < len(shown):
+                raise ValueError("backgrounds: name each only once")
+            if self.clips_per_room % len(shown) or self.clips_per_room > _MOST_AMONG_CLUTTER:
+                raise ValueError(
+                    f"clips_per_room: with {len(shown)} backgrounds, "
+                    f"it should be a multiple of {len(shown)} up to {_MOST_AMONG_CLUTTER}"
+                )
+        return self

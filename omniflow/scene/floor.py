@@ -3,7 +3,10 @@
 import cv2
 import numpy as np
 import shapely
+import shapely.affinity
 from shapely.geometry.base import BaseGeometry
+
+from omniflow.geometry.mesh import Mesh, placement
 
 _CELL = 0.04  # m
 
@@ -30,3 +33,16 @@ class FloorMap:
         if not len(spots):
             return spots
         return spots[rng.integers(len(spots), size=count)] + rng.uniform(-_CELL / 2, _CELL / 2, (count, 2))
+
+
+def set_down(
+    mesh: Mesh, area: BaseGeometry, spots: np.ndarray, rng: np.random.Generator
+) -> tuple[Mesh, BaseGeometry] | None:
+    """The mesh, turned anyhow at the first spot where it lies within the area, and its footprint."""
+    outline = shapely.multipoints(mesh.vertices[:, :2]).convex_hull.buffer(0.02, 2)
+    for spot in spots:
+        matrix = placement(spot[0], spot[1], heading=rng.uniform(0, 2 * np.pi))
+        footprint = shapely.affinity.affine_transform(outline, [*matrix[:2, :2].flat, *spot])
+        if area.contains(footprint):
+            return mesh.transformed(matrix), footprint
+    return None

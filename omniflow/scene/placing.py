@@ -58,7 +58,7 @@ def find_place(
             matrices = matrices[(clearance > _FURNITURE_GAP).all(1)][: _CANDIDATES // 10]
         if not len(matrices):
             continue
-        keypoints = _each_placed(matrices, track.keypoints[:: max(1, actor.frames // 6)])
+        keypoints = _each_placed(matrices, some_frames(track.keypoints))
         for matrix in matrices[np.argsort(prefer(to_camera(site.camera, keypoints)), kind="stable")[:_CHECKED]]:
             if _is_sound(site, track.placed(matrix), others):
                 return matrix
@@ -79,6 +79,16 @@ def prefer_spread(site: Site, rng: np.random.Generator) -> Preference:
         return np.abs(angles - (angles.min() + share * (widest - angles.min())))
 
     return cost
+
+
+def some_frames(frames: np.ndarray) -> np.ndarray:
+    """Those that a `Preference` is shown."""
+    return frames[:: max(1, len(frames) // 6)]
+
+
+def stays_in_sight(seen: np.ndarray) -> bool:
+    """`seen` is (T, 17) bool."""
+    return bool(seen.sum(1).min() >= _LEAST_IN_VIEW and seen.mean() >= _MOSTLY_IN_VIEW)
 
 
 def _anywhere(site: Site, footprint: np.ndarray, heading: float, rng: np.random.Generator) -> np.ndarray:
@@ -120,7 +130,7 @@ def _is_sound(site: Site, track: Track, others: Sequence[Track]) -> bool:
         for other in everyone:
             if other is not person:
                 seen &= ~_hides(other, person, eye)
-        if seen.sum(1).min() < _LEAST_IN_VIEW or seen.mean() < _MOSTLY_IN_VIEW:
+        if not stays_in_sight(seen):
             return False
     return True
 

@@ -1,26 +1,29 @@
 """Planning a clip from the config, the seed and its index."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from omniflow.config.generate import Config
-from omniflow.conventions import CLASSES, SPLITS, Split
+from omniflow.conventions import CLASSES, FALLS, SPLITS, Split
 from omniflow.errors import InputError
 from omniflow.motion.library import MotionLibrary
 from omniflow.people.actor import Actor
 from omniflow.people.cast import make_actor
 from omniflow.records import FIRST_ROOM_ID, ClipRecord
 from omniflow.rooms.plan import room_files
+from omniflow.scene.backgrounds import bare, cluttered, prefer_behind
 from omniflow.scene.flow_coverage import draw_target, prefer_flow, step_and_speed
 from omniflow.scene.placing import Preference, Track, find_place, prefer_spread
 from omniflow.scene.scene import Scene, movers_of
-from omniflow.scene.schedule import Schedule
+from omniflow.scene.schedule import Schedule, background_of, first_showing
 from omniflow.scene.site import Site
 from omniflow.scene.site_plan import plan_site
 from omniflow.seeding import stream
 
 _ATTEMPTS = 24
+_BYSTANDERS = 2
 _SHORTEST = 1.5  # seconds: a clip whose path fits nowhere is shortened, but not below this
 
 
@@ -30,21 +33,25 @@ class Planner:
         self.library = MotionLibrary(config, check=check_motion)
         self.schedule = Schedule(config, self.library)
         self._site: Site | None = None
+        # Of that site, for `backgrounds`.
+        self._performances: dict[int, Scene] = {}
+        self._variants: dict[bool, Site] = {}
 
     def site(self, number: int) -> Site:
         if self._site is None or self._site.number != number:
-            self._site = plan_site(self.config, number)
+            self._site, self._performances, self._variants = plan_site(self.config, number), {}, {}
         return self._site
 
     def scene(self, index: int) -> Scene:
-        site = self.site(index // self.config.clips_per_room)
-        split, action = self.schedule.split(site.number), self.schedule.action(index)
-        # A crowd can leave its last member no place: then all start again.
-        for attempt in range(4):
-            scene = self._try_scene(site, index, split, action, stream(self.config.seed, "cast", index, attempt))
-            if scene:
-                return scene
-        raise InputError(f"people: the {_described(site)} is too small for {self.config.people} people in view")
+        furnished, background = self.site(index // self.config.clips_per_room), background_of(self.config, index)
+        if background is None:
+            return self._cast(furnished, index)
+        first = self._performance(furnished, index)
+        site, split, step = self._variant(furnished, background == "cluttered"), first.record.split, _step(first)
+        actors = self._with_bystanders(site, first) if background == "people" else first.actors
+        record = self._record(site, index, split, actors, step)
+        shown = {"background": background, "performance": first.record.index}
+        return Scene(site, actors, replace(record, details=record.details | shown))
 
     def lead(self, site: Site, split: Split, action: str, rng: np.random.Generator) -> tuple[Actor, Track, int]:
         """The clip's first person, placed, and the clip's frame step."""
@@ -73,20 +80,66 @@ class Planner:
             f"actions: the {_described(site)} is too small for {action}, or the camera does not see where it fits"
         )
 
-    def _try_scene(self, site: Site, index: int, split: Split, action: str, rng: np.random.Generator) -> Scene | None:
-        lead, track, step = self.lead(site, split, action, rng)
-        actors, tracks = [lead], [track]
-        choices = self.library.actions(split)
-        for _ in range(_ATTEMPTS * (self.config.people - 1)):
-            if len(actors) == self.config.people:
+    def _cast(self, site: Site, index: int) -> Scene:
+        split, action = self.schedule.split(site.number), self.schedule.action(index)
+        # A crowd can leave its last member no place: then all start again.
+        for attempt in range(4):
+            rng = stream(self.config.seed, "cast", index, attempt)
+            lead, track, step = self.lead(site, split, action, rng)
+            others = self._others(site, split, self.library.actions(split), [track], self.config.people - 1, step, rng)
+            if len(actors := (lead, *others)) == self.config.people:
+                return Scene(site, actors, self._record(site, index, split, actors, step))
+        raise InputError(f"people: the {_described(site)} is too small for {self.config.people} people in view")
+
+    def _others(
+        self,
+        site: Site,
+        split: Split,
+        actions: Sequence[str],
+        tracks: list[Track],
+        count: int,
+        step: int,
+        rng: np.random.Generator,
+        behind: bool = False,
+    ) -> list[Actor]:
+        """Up to `count` more people, clear of the tracks and of each other."""
+        actors: list[Actor] = []
+        for _ in range(_ATTEMPTS * count):
+            if len(actors) == count:
                 break
-            actor = self._actor(choices[rng.integers(len(choices))], split, rng, lead.frames, step, exact=True)
-            if placed := _place(site, actor, tracks, lambda keypoints: np.zeros(len(keypoints)), rng):
-                actors.append(placed[0])
-                tracks.append(placed[1])
-        if len(actors) < self.config.people:
-            return None
-        return Scene(site, tuple(actors), self._record(site, index, split, tuple(actors), step))
+            action = actions[rng.integers(len(actions))]
+            actor = self._actor(action, split, rng, len(tracks[0].keypoints), step, exact=True)
+            prefer = prefer_behind(site, tracks) if behind else lambda keypoints: np.zeros(len(keypoints))
+            if placed := _place(site, actor, tracks, prefer, rng):
+                actors, tracks = [*actors, placed[0]], [*tracks, placed[1]]
+        return actors
+
+    def _performance(self, site: Site, index: int) -> Scene:
+        first = first_showing(self.config, index)
+        if first not in self._performances:
+            self._performances[first] = self._cast(site, first)
+        return self._performances[first]
+
+    def _variant(self, site: Site, with_clutter: bool) -> Site:
+        if with_clutter not in self._variants:
+            self._variants[with_clutter] = self._cluttered(site) if with_clutter else bare(site)
+        return self._variants[with_clutter]
+
+    def _cluttered(self, site: Site) -> Site:
+        count = self.config.clips_per_room
+        scenes = dict.fromkeys(self._performance(site, site.number * count + at) for at in range(count))
+        tracks = [Track.of(actor) for scene in scenes for actor in scene.actors]
+        return cluttered(site, tracks, stream(self.config.seed, "clutter", site.number))
+
+    def _with_bystanders(self, site: Site, scene: Scene) -> tuple[Actor, ...]:
+        split, tracks = scene.record.split, [Track.of(actor) for actor in scene.actors]
+        own = scene.actors[0].record.action
+        unwanted = (own, "cleaning_windows", *FALLS)  # the window, or the space for a fall, is seldom behind the lead
+        actions = [action for action in self.library.actions(split) if action not in unwanted] or [own]
+        rng = stream(self.config.seed, "bystanders", scene.record.index)
+        if others := self._others(site, split, actions, tracks, _BYSTANDERS, _step(scene), rng, behind=True):
+            return (*scene.actors, *others)
+        raise InputError(f"backgrounds: the {_described(site)} has no space for people behind {own}")
 
     def _actor(
         self,
@@ -148,6 +201,10 @@ def _place(
     track = Track.of(actor)
     matrix = find_place(site, actor, track, others, prefer, rng)
     return None if matrix is None else (actor.placed(matrix), track.placed(matrix))
+
+
+def _step(scene: Scene) -> int:
+    return scene.record.details["frame_step"]
 
 
 def _described(site: Site) -> str:

@@ -3,7 +3,9 @@
 `omniflow check` replays this for stored sets, so its answers are part of the stored format.
 """
 
-from omniflow.config.generate import Config
+from collections.abc import Iterable
+
+from omniflow.config.generate import Background, Config
 from omniflow.conventions import SPLITS, Split
 from omniflow.motion.library import MotionLibrary
 from omniflow.seeding import stream
@@ -24,6 +26,25 @@ class Schedule:
         split = self.split(room)
         repeats, within_pattern = divmod(room, len(self._pattern))
         earlier_rooms = repeats * self._pattern.count(split) + self._pattern[:within_pattern].count(split)
+        earlier_clips = earlier_rooms * self._config.clips_per_room + within_room
         actions = self._library.actions(split)
-        cycle, turn = divmod(earlier_rooms * self._config.clips_per_room + within_room, len(actions))
+        cycle, turn = divmod(earlier_clips // _showings(self._config), len(actions))
         return actions[stream(self._config.seed, "actions", split, cycle).permutation(len(actions))[turn]]
+
+
+def first_showing(config: Config, index: int) -> int:
+    """The first clip of this clip's performance, whose random draws it shares."""
+    return index - index % _showings(config)
+
+
+def background_of(config: Config, index: int) -> Background | None:
+    return config.backgrounds[index % len(config.backgrounds)] if config.backgrounds else None
+
+
+def in_making_order(config: Config, clips: Iterable[int]) -> list[int]:
+    """Clips that share a plate come in a row."""
+    return sorted(clips, key=lambda at: (at // config.clips_per_room, background_of(config, at) == "cluttered"))
+
+
+def _showings(config: Config) -> int:
+    return len(config.backgrounds) if config.backgrounds else 1

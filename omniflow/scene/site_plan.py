@@ -4,15 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 import shapely
-import shapely.affinity
 
 from omniflow.camera import make_camera
 from omniflow.config.generate import Config
-from omniflow.geometry.mesh import Item, placement, transform_points
-from omniflow.people.cast import make_spare_prop
+from omniflow.geometry.mesh import Item, transform_points
+from omniflow.people.props.staging import spare
 from omniflow.rooms.plan import plan_room
 from omniflow.rooms.room import Room
-from omniflow.scene.floor import FloorMap
+from omniflow.scene.floor import FloorMap, set_down
 from omniflow.scene.mounts import mount_camera
 from omniflow.scene.site import Furnished, Site
 from omniflow.seeding import stream
@@ -35,16 +34,11 @@ def _with_spare_props(room: Room, rng: np.random.Generator) -> Room:
     edges = room.free_floor.difference(shapely.union_all([middle, *(shapely.Point(p).buffer(1.1) for p in at_windows)]))
     floor = FloorMap(edges)
     for _ in range(rng.integers(2, 6)):
-        prop = make_spare_prop(rng, 1)
-        mesh = replace(prop.mesh, vertices=prop.vertices(0).astype(np.float32))
-        outline = shapely.multipoints(mesh.vertices[:, :2]).convex_hull.buffer(0.02, 2)
+        category, mesh = spare(rng)
         spots = floor.sample(rng, 120, clearance=0.05)
-        for spot in spots[np.argsort(-shapely.distance(middle, shapely.points(spots)), kind="stable")]:
-            matrix = placement(spot[0], spot[1], heading=rng.uniform(0, 2 * np.pi))
-            footprint = shapely.affinity.affine_transform(outline, [*matrix[:2, :2].flat, *spot])
-            if edges.contains(footprint):
-                item = Item(f"spare {prop.category}", prop.category, mesh.transformed(matrix))
-                room = replace(room, items=(*room.items, item), free_floor=room.free_floor.difference(footprint))
-                edges = edges.difference(footprint)
-                break
+        spots = spots[np.argsort(-shapely.distance(middle, shapely.points(spots)), kind="stable")]
+        if placed := set_down(mesh, edges, spots, rng):
+            item, footprint = Item(f"spare {category}", category, placed[0]), placed[1]
+            room = replace(room, items=(*room.items, item), free_floor=room.free_floor.difference(footprint))
+            edges = edges.difference(footprint)
     return room

@@ -45,7 +45,7 @@ class SetLabels:
         from omniflow.scene.schedule import Schedule
 
         # The manifest stands in for the config and the motion library, whose files may be far away.
-        config: Any = SimpleNamespace(**self._config)
+        config: Any = SimpleNamespace(**{"backgrounds": None} | self._config)
         library: Any = SimpleNamespace(actions=self._manifest["actions"].get)
         return Schedule(config, library)
 
