@@ -9,12 +9,16 @@ from omniflow.learn.examples import Example
 from omniflow.learn.subject import Subject
 
 _PART = 0.3  # seconds, over which an estimator's jitter is averaged away
+_SHOULDERS, _ARMS = slice(5, 7), slice(7, 11)
 _CLIPS_OF_AN_ACTION = 60
 _CALMEST = 10  # percent
 
 
 def movement(subject: Subject) -> float:
-    """How far the joints range, as a root mean square, in body sizes."""
+    """In body sizes: how far an arm ranges from the shoulders, or half of how far all joints range, if that is more.
+
+    Someone who stands sways as much as someone who drinks. The arms tell them apart.
+    """
     assert subject.keypoints is not None
     found = subject.keypoints[..., 2:] > 0
     rays = np.where(found, subject.camera.unproject(subject.keypoints[..., :2]), np.nan)
@@ -23,7 +27,8 @@ def movement(subject: Subject) -> float:
     ranges, sizes = _span(places, axis=0), _span(places, axis=1)
     if not (sizes > 0).any():
         return 0.0
-    return float(np.sqrt(np.nanmean(ranges**2)) / np.nanmax(sizes))
+    arms = _span(places[:, _ARMS] - _median(places[:, _SHOULDERS].swapaxes(0, 1))[:, None], axis=0)
+    return float(np.nanmax([*arms, np.sqrt(np.nanmean(ranges**2)) / 2]) / np.nanmax(sizes))
 
 
 def least_movement(examples: Sequence[Example]) -> dict[str, float]:
