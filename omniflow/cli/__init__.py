@@ -18,8 +18,10 @@ _COMMANDS = {
     "import": ("imports:app", "Turn real footage or skeleton recordings into a data set."),
     "train": ("train:train", "Train an action recognizer; the same command resumes it."),
     "test": ("test:test", "Score a trained recognizer on a data set."),
+    "predict": ("predict:predict", "Label each person in a video or a keypoint file over time."),
     "fda": ("fda:fda", "Preview Fourier domain adaptation to your real frames."),
     "flow": ("flow:app", "Fine-tune, score and use RAFT optical flow."),
+    "sweep": ("sweep:sweep", "Try a network's learning rates, clip lengths and crop sizes."),
     "mocap": ("mocap:app", "Fetch, list and preview motion capture."),
 }
 

@@ -1,7 +1,7 @@
 """COCO keypoint files, for one clip or for a whole set."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -11,26 +11,26 @@ from pydantic import BaseModel
 
 from omniflow.config.yaml_file import validate
 from omniflow.conventions import HIDDEN, KEYPOINTS, OUTSIDE, SEEN
-from omniflow.dataset.files import read_json
+from omniflow.dataset.files import read_any_json
 from omniflow.errors import InputError
 from omniflow.imports.films import Pictures
 from omniflow.imports.names import a_few, squash
 from omniflow.motion.sources import action_name
 
 _MAX_BYTES = 10**9
-_CONFIDENT = 0.3  # where a file has an estimator's scores in place of visibility flags
+CONFIDENT = 0.3  # where a file has an estimator's scores in place of visibility flags
 
 
-class _Image(BaseModel, coerce_numbers_to_str=True):
+class Image(BaseModel, coerce_numbers_to_str=True):
     id: str
     file_name: str
     width: int | None = None
     height: int | None = None
 
 
-class _Annotation(BaseModel, coerce_numbers_to_str=True, allow_inf_nan=False):
+class Annotation(BaseModel, coerce_numbers_to_str=True, allow_inf_nan=False):
     image_id: str
-    keypoints: list[float] | None = None
+    keypoints: Sequence[float | None] | None = None
     iscrowd: int = 0
 
 
@@ -38,9 +38,9 @@ class _Category(BaseModel):
     keypoints: list[str] = []
 
 
-class _Coco(BaseModel):
-    images: list[_Image]
-    annotations: list[_Annotation] = []
+class Coco(BaseModel):
+    images: Sequence[Image]
+    annotations: Sequence[Annotation] = []
     categories: list[_Category] = []
 
 
@@ -55,13 +55,13 @@ def read_keypoints(files: list[Path], films: list[Pictures], notes: list[str]) -
     finder = _PictureFinder(films)
     found: dict[Path, dict[int, list[np.ndarray]]] = defaultdict(lambda: defaultdict(list))
     for file in files:
-        if file.stat().st_size > _MAX_BYTES:
-            raise InputError(f"{file}: larger than {_MAX_BYTES // 10**9} GB; split it into one file for each clip")
-        content = read_json(file)
+        content = read_content(file)
+        if not isinstance(content, dict):
+            raise InputError(f"{file}: expected a JSON object")
         if "images" not in content and "annotations" not in content:
             notes.append(f"{file} is not a COCO file, and was left out")
             continue
-        for image, joints in _people(file, content, notes):
+        for image, _, joints in annotated_people(file, validate(Coco, content, str(file)), notes):
             place = finder.find(file, image)
             people = found[place.film.path][place.frame]
             if not any(np.array_equal(joints, other) for other in people):  # a set's file may repeat a clip's
@@ -71,8 +71,14 @@ def read_keypoints(files: list[Path], films: list[Pictures], notes: list[str]) -
     return {path: _follow_one(frames) for path, frames in found.items()}
 
 
-def _people(file: Path, content: dict[str, Any], notes: list[str]) -> Iterator[tuple[_Image, np.ndarray]]:
-    coco = validate(_Coco, content, str(file))
+def read_content(file: Path) -> Any:
+    if file.stat().st_size > _MAX_BYTES:
+        raise InputError(f"{file}: larger than {_MAX_BYTES // 10**9} GB; split it into one file for each clip")
+    return read_any_json(file)
+
+
+def annotated_people(file: Path, coco: Coco, notes: list[str]) -> Iterator[tuple[Image, Any, np.ndarray]]:
+    """Each annotation with its image, and its (17, 3) keypoints in our order and with visibility flags."""
     images = {image.id: image for image in coco.images}
     if len(images) < len(coco.images):
         raise InputError(f"{file}: images: two of them have the same id")
@@ -82,16 +88,17 @@ def _people(file: Path, content: dict[str, Any], notes: list[str]) -> Iterator[t
             raise InputError(f"{file}: annotations.{number}: no image has the id {person.image_id}")
         if (count := len(person.keypoints or ())) != 3 * len(KEYPOINTS):
             raise InputError(f"{file}: annotations.{number}: {count} keypoint numbers, but COCO-17 has 51")
-    joints = np.array([person.keypoints for _, person in people]).reshape(-1, len(KEYPOINTS), 3)[:, _order(coco)]
+    joints = np.array([person.keypoints for _, person in people], float).reshape(-1, len(KEYPOINTS), 3)[:, _order(coco)]
+    joints[~np.isfinite(joints).all(axis=2)] = 0
     if not np.isin(joints[..., 2], (OUTSIDE, HIDDEN, SEEN)).all():
-        notes.append(f"{file} has scores in place of visibility; joints under {_CONFIDENT} count as not annotated")
-        joints[..., 2] = np.where(joints[..., 2] >= _CONFIDENT, SEEN, OUTSIDE)
+        notes.append(f"{file} has scores in place of visibility; joints under {CONFIDENT} count as not annotated")
+        joints[..., 2] = np.where(joints[..., 2] >= CONFIDENT, SEEN, OUTSIDE)
     for (_, person), own in zip(people, joints, strict=True):
         if own[:, 2].any():
-            yield images[person.image_id], own
+            yield images[person.image_id], person, own
 
 
-def _order(coco: _Coco) -> list[int]:
+def _order(coco: Coco) -> list[int]:
     """Where the file keeps each of our keypoints."""
     ours = [squash(name) for name in KEYPOINTS]
     for category in coco.categories:
@@ -113,7 +120,7 @@ class _PictureFinder:
                 self._named[file.name.lower()].append(_Place(film, frame))
         self._all_stems = set().union(*self._stems.values())
 
-    def find(self, file: Path, image: _Image) -> _Place:
+    def find(self, file: Path, image: Image) -> _Place:
         path = PureWindowsPath(image.file_name)  # takes both kinds of slash
         places = self._named.get(path.name.lower(), [])
         folders = squash("".join(path.parts[-3:-1]))

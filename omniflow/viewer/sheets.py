@@ -1,7 +1,7 @@
 """Pictures side by side: captioned tiles and contact sheets."""
 
 from collections.abc import Collection, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import distribution
 
 import numpy as np
@@ -25,6 +25,22 @@ def captioned(picture: np.ndarray, text: str, bar: int = 26) -> np.ndarray:
     strip = Image.new("RGB", (picture.shape[1], bar), colours.PAPER)
     ImageDraw.Draw(strip).text((4, bar / 5), " ".join(text[:200].split()), colours.INK, _font(round(bar * 0.52)))
     return np.concatenate([np.asarray(strip), picture])
+
+
+def draw_tag(canvas: np.ndarray, text: str, place: np.ndarray, colour: colours.Colour, size: int) -> None:
+    """Text on a coloured ground, standing on `place`, and moved as far as is needed to fit the canvas."""
+    tag = _tag(text, colour, size)[: canvas.shape[0], : canvas.shape[1]]
+    height, width = tag.shape[:2]
+    left, top = np.clip(place - [width / 2, height], 0, np.subtract(canvas.shape[1::-1], [width, height])).astype(int)
+    canvas[top : top + height, left : left + width] = tag
+
+
+@lru_cache(maxsize=256)
+def _tag(text: str, colour: colours.Colour, size: int) -> np.ndarray:
+    text, font = " ".join(text[:80].split()), _font(size)
+    tag = Image.new("RGB", (round(font.getlength(text)) + 8, round(size * 1.4)), colour)
+    ImageDraw.Draw(tag).text((4, size / 10), text, colours.PAPER, font)
+    return np.asarray(tag)
 
 
 def clip_title(clip: Clip) -> str:
