@@ -24,5 +24,5 @@ pipeline = [
     dict(type="Pack", layout="volume"),
 ]
 samples = 60_000
-optim_wrapper = dict(optimizer=dict(lr=2e-4))
+optim_wrapper = dict(optimizer=dict(type="ConvMuon", lr=5e-4))
 train_dataloader = dict(batch_size=16)

@@ -4,4 +4,4 @@ _base_ = "c3d_rgb.py"
 model = dict(backbone=dict(width=16, features=256, init_std=0.06), cls_head=dict(in_channels=256))
 steps = dict(CropPictures=dict(size=48))
 samples = 40_000
-optim_wrapper = dict(optimizer=dict(lr=1e-3))
+optim_wrapper = dict(optimizer=dict(lr=2e-3))

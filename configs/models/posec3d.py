@@ -1,9 +1,9 @@
-# PoseC3D on keypoints: SlowOnly-50, 32 moments at 56 px. For a GPU.
+# PoseC3D on keypoints: SlowOnly-50, 32 moments at 32 px. For a GPU.
 _base_ = "_runtime.py"
 
 model = dict(
     type="Recognizer3D",
-    data_preprocessor=dict(type="Heatmaps", size=56),
+    data_preprocessor=dict(type="Heatmaps", size=32, sigma=0.04),
     backbone=dict(
         type="ResNet3dSlowOnly",
         depth=50,
@@ -12,14 +12,14 @@ model = dict(
         num_stages=3,
         out_indices=(2,),
         stage_blocks=(4, 6, 3),
-        conv1_stride_s=1,
-        pool1_stride_s=1,
-        inflate=(0, 1, 1),
-        spatial_strides=(2, 2, 2),
-        temporal_strides=(1, 1, 2),
+        conv1_stride_s=4,
+        with_pool1=False,
+        inflate=(1, 1, 1),
+        spatial_strides=(1, 2, 2),
+        temporal_strides=(1, 2, 2),
         dilations=(1, 1, 1),
     ),
-    cls_head=dict(type="I3DHead", in_channels=512, dropout_ratio=0.3, label_smooth_eps=0.1, average_clips="prob"),
+    cls_head=dict(type="I3DHead", in_channels=512, dropout_ratio=0.1, label_smooth_eps=0.1, average_clips="prob"),
 )
 pipeline = [
     dict(type="Restage"),
@@ -30,5 +30,5 @@ pipeline = [
     dict(type="Pack", layout="joints"),
 ]
 samples = 150_000
-optim_wrapper = dict(optimizer=dict(lr=2e-3))
+optim_wrapper = dict(optimizer=dict(type="ConvMuon", lr=3e-3, weight_decay=0.1))
 train_dataloader = dict(batch_size=64, collate_fn=dict(type="default_collate"))

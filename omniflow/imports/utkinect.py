@@ -10,7 +10,7 @@ from omniflow.imports.recording import Recording, Span, in_our_order, numbers, r
 
 LABELS = "actionLabel.txt"
 VAL_SUBJECTS = ("s01", "s02", "s03")
-NUMBERS_A_SECOND = 30.0
+NUMBERS_A_SECOND = 60.0  # a walker's step takes 38 numbers, and they rise two at a time
 
 _JOINTS = (
     *("hip_centre", "spine", "shoulder_centre", "head"),

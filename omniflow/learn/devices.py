@@ -1,5 +1,7 @@
 """Where torch runs."""
 
+from functools import cache
+
 import torch
 
 from omniflow.errors import InputError
@@ -14,6 +16,7 @@ def torch_device(wanted: str) -> torch.device:
     return torch.device("cuda" if wanted != "cpu" and torch.cuda.is_available() else "cpu")
 
 
+@cache
 def has_bfloat16(device: torch.device) -> bool:
     """In hardware: emulated, it is slower than float32."""
     if device.type == "cuda":

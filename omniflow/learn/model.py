@@ -97,8 +97,11 @@ def load_model(run: str | Path, device: Device = "auto") -> Model:
         raise InputError(f"{path}: written by a later OmniFlow (model version {fields['version']}); upgrade to read it")
     card = validate(Card, fields, str(path))
     try:
-        return Model(card, recognizer_class(card.kind, path).restore(card.settings, arrays, device))
-    except InputError:
-        raise
+        model = Model(card, recognizer_class(card.kind, "its card").restore(card.settings, arrays, device))
+        if model.recognizer.scores([]).shape[1] != len(card.actions):
+            raise ValueError("its weights are for another number of actions")
+        return model
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
     except (ValueError, TypeError, LookupError, RuntimeError, AssertionError, AttributeError) as error:
         raise InputError(f"{path}: damaged: {' '.join(str(error).split())[:200]}") from None

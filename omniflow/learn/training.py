@@ -33,7 +33,8 @@ def train(recipe: Recipe, data: Path, out: Path, device: Device = "auto") -> Mod
             return load_model(out, device)
         job = Job(data, out, examples, actions, device)
         recognizer = recognizer_class(recipe.kind, recipe.name).train(recipe.options, job)
-        model = Model(Card.of(recipe.name, recipe.kind, recipe.merge, examples), recognizer)
+        card = Card.of(recipe.name, recipe.kind, recipe.merge, examples)
+        model = Model(card.model_copy(update={"seen": tuple(sorted({*card.seen, *recognizer.also_seen}))}), recognizer)
         model.save(out / MODEL_FILE)
         return model
 
@@ -63,10 +64,9 @@ def _claimed(out: Path, identity: dict[str, Any]) -> Iterator[None]:
     except Timeout:
         raise InputError(f"{out}: another run is training here") from None
     with lock:
-        # A run that was refused before it made anything leaves the folder free.
-        if _contents(out) - {_RUN_FILE} and (
-            difference := next(_differences(read_json(record), json.loads(content)), "")
-        ):
+        # A run that stopped before it had any weights leaves the folder free.
+        begun = any(path.suffix in (".pth", ".safetensors") for path in out.rglob("*"))
+        if begun and (difference := next(_differences(read_json(record), json.loads(content)), "")):
             raise InputError(f"{out}: holds another run ({difference}); name a new folder")
         replace_file(record, content)
         yield
@@ -80,7 +80,7 @@ def _differences(old: Any, new: Any, key: str = "") -> Iterator[str]:
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         old, new = dict(enumerate(old)), dict(enumerate(new))
     if isinstance(old, dict) and isinstance(new, dict):
-        for inner in old | new:
+        for inner in [inner for inner in old | new if inner != "num_workers"]:  # a run may move to another machine
             yield from _differences(old.get(inner), new.get(inner), f"{key}.{inner}".lstrip("."))
     elif old != new:
         yield f"{key} was {str(old)[:60]}, and is now {str(new)[:60]}"

@@ -55,15 +55,15 @@ def run(tmp_path):
 
 
 def write_utkinect(folder, subjects):
-    numbers = np.array([100, 100, 102, 108, 110, 110, 116, 120, 126, 130, 136, 140])
-    joints = walker((numbers - 100) / 30)
+    numbers = np.array([100, 100, 104, 116, 120, 120, 132, 140, 152, 160, 172, 180])
+    joints = walker((numbers - 100) / 60)
     joints[4] += 1  # a false skeleton under a repeated number
     points = np.concatenate([joints, joints[:, 3:5].mean(axis=1, keepdims=True)], axis=1)
     kinect = points[:, [11, 11, 5, 17, 5, 7, 9, 9, 6, 8, 10, 10, 11, 13, 15, 15, 12, 14, 16, 16]] @ TILTED.T + 2
     folder.mkdir()
     for subject in subjects:
         np.savetxt(folder / f"joints_{subject}_e01.txt", np.c_[numbers, kinect.reshape(len(numbers), -1)], "%.6f")
-    ranges = "walk: 100 130\r\npickUp: 130 140 \r\ncarry:  NaN NaN\r\npush: 102 110\r\n"
+    ranges = "walk: 100 160\r\npickUp: 160 180 \r\ncarry:  NaN NaN\r\npush: 104 120\r\n"
     (folder / "actionLabel.txt").write_text("".join(f"{subject}_e01\r\n{ranges}" for subject in subjects))
     return folder
 

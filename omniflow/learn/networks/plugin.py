@@ -3,4 +3,4 @@
 from omniflow.learn.networks import compatibility  # noqa: F401
 
 # isort: split
-from omniflow.learn.networks import dataset, models, picture_steps, pose_steps, runner, steps  # noqa: F401
+from omniflow.learn.networks import dataset, models, muon, picture_steps, pose_steps, runner, steps  # noqa: F401
