@@ -1,10 +1,11 @@
-"""The shared libraries that Blender and OpenCV need from a Linux system.
+"""What an install may lack: the Linux libraries that Blender and OpenCV need, and the `train` extra.
 
 This file imports nothing from the project: the set-up script runs it before anything is installed, to learn which
 packages are missing.
 """
 
 import ctypes
+import shlex
 import sys
 
 DEBIAN_PACKAGES = {
@@ -20,10 +21,15 @@ DEBIAN_PACKAGES = {
     "libICE.so.6": "libice6",
 }
 INSTALL_LINE = f"sudo apt-get update && sudo apt-get install -y {' '.join(DEBIAN_PACKAGES.values())}"
+TRAIN_MODULES = ("huggingface_hub", "mmaction", "mmcv", "mmengine", "safetensors", "sklearn", "torchvision")
 
 
 def explain(error: ImportError) -> str | None:
-    """What to tell the user, if the error comes from a missing system library."""
+    """What to tell the user, if the error comes from a missing system library or extra."""
+    if isinstance(error, ModuleNotFoundError) and (module := str(error.name).partition(".")[0]) in TRAIN_MODULES:
+        pip = f"{shlex.quote(sys.executable)} -m pip install"
+        # pip finds the installed OmniFlow, and adds only what its extra lists.
+        return f"this command needs the `train` extra ({module} is missing). Run:\n  {pip} 'omniflow[train]'"
     library, found, _ = str(error.__cause__ or error).partition(": cannot open shared object file")
     if not found:
         return None

@@ -22,6 +22,7 @@ def predict(
     size: str | None = None,
     fps: float | None = None,
     threshold: float | None = None,
+    merge: list[str] | None = None,
     detector: Path | None = None,
     as_json: Annotated[Switch, Parameter(name="--json")] = False,
     out: Path | None = None,
@@ -48,6 +49,8 @@ def predict(
         Frames a second. Default: as the input states, or else 24.
     threshold
         The least probability that gets a label. Default: 0.5.
+    merge
+        CLASS=ACTION,ACTION adds up actions, such as all falls. `rest` is all others. Repeatable.
     detector
         Weights for torchvision's Keypoint R-CNN. Default: its COCO weights, downloaded once.
     as_json
@@ -61,13 +64,14 @@ def predict(
     """
     flags = dict(locals())
     from omniflow.dataset.files import replace_file
+    from omniflow.learn.classes import parse_merge
     from omniflow.learn.predict import run as running
     from omniflow.learn.predict.options import PredictOptions
 
     if out:
         running.require_new(out, ".json", ".csv")
         out.parent.mkdir(parents=True, exist_ok=True)
-    prediction = running.predict(run, source, settings(PredictOptions, flags))
+    prediction = running.predict(run, source, settings(PredictOptions, flags | {"merge": merge and parse_merge(merge)}))
     for note in prediction.notes:
         print(f"note: {note}", file=sys.stderr)
     content = json.dumps(prediction.to_dict())

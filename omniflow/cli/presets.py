@@ -1,12 +1,13 @@
 """`omniflow presets`."""
 
+import shlex
 from pathlib import Path
 
 from omniflow.errors import InputError
 
 
 def presets(name: str | None = None, /, *, out: Path | None = None) -> None:
-    """List the presets and room templates, or copy one out to edit.
+    """List the presets, room templates and models, or copy one out to edit.
 
     Parameters
     ----------
@@ -18,23 +19,24 @@ def presets(name: str | None = None, /, *, out: Path | None = None) -> None:
     from omniflow.config import presets as shipped
     from omniflow.config.base import fold, suggest
 
-    groups = {"Presets": shipped.presets(), "Room templates": shipped.room_templates()}
+    groups = {"Presets": shipped.presets(), "Room templates": shipped.room_templates(), "Models": shipped.models()}
     if name is None:
         for title, group in groups.items():
-            print(f"{title}:", *(f"  {stem:<16}{_summary(path)}".rstrip() for stem, path in group.items()), sep="\n")
+            print(f"{title}:", *(f"  {stem:<18}{_summary(path)}".rstrip() for stem, path in group.items()), sep="\n")
         print("Copy one out to edit: omniflow presets NAME")
         return
     files = {stem: path for group in groups.values() for stem, path in group.items()}
-    source = files.get(fold(name.removesuffix(".yaml")))
+    source = files.get(fold(name).removesuffix(".yaml").removesuffix(".py"))
     if source is None:
-        raise InputError(f"no preset or room template is named '{name}'; {suggest(name, files)}")
+        raise InputError(f"no preset, room template or model is named '{name}'; {suggest(name, files)}")
     target = out or Path()
     if target.is_dir() or not target.suffix:
         target /= source.name
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with target.open("xb") as copy:  # never over an edited copy
-        copy.write(source.read_bytes())
-    print(f"Wrote {target}")
+    if (target.suffix == ".py") != (source.suffix == ".py"):
+        raise InputError(f"{target}: the name must end in {source.suffix}")
+    print("Wrote", *shipped.copy_out(source, target))
+    if source in groups["Models"].values():
+        print(f"Train it by its file's name: omniflow train {shlex.quote(str(target))} --data DIR --out RUN")
 
 
 def _summary(path: Path) -> str:

@@ -22,8 +22,9 @@ def movement(subject: Subject) -> float:
     assert subject.keypoints is not None
     found = subject.keypoints[..., 2:] > 0
     rays = np.where(found, subject.camera.unproject(subject.keypoints[..., :2]), np.nan)
-    parts = np.array_split(rays, np.clip(round(len(rays) / subject.fps / _PART), min(2, len(rays)), len(rays)))
-    places = np.array([_median(part) for part in parts])
+    parts = np.clip(round(len(rays) / subject.fps / _PART), min(2, len(rays)), len(rays))
+    length = round(len(rays) / parts)
+    places = _median(rays[np.linspace(0, len(rays) - length, parts).round().astype(int) + np.arange(length)[:, None]])
     ranges, sizes = _span(places, axis=0), _span(places, axis=1)
     if not (sizes > 0).any():
         return 0.0

@@ -97,8 +97,8 @@ def test_a_still_person_gets_only_an_action_that_was_trained_still(saved):
 def test_an_unsure_model_says_none(saved):
     file = saved(coco(results()))
     assert labels(predict(compass(sure=0.55), file, threshold=0.6)) == {"1": [NONE]}
-    merged = compass(sure=0.55, merge={"moving": ("rest",)})
-    assert labels(predict(merged, file, fps=FPS, threshold=0.6)) == {"1": ["moving", NONE, "moving"]}
+    merged = predict(compass(sure=0.55), file, fps=FPS, threshold=0.6, merge={"moving": ["rest"]})
+    assert labels(merged) == {"1": ["moving", NONE, "moving"]}
 
 
 def scored(people):

@@ -20,6 +20,7 @@ class PredictOptions(Settings):
     size: tuple[Side, Side] | None = None
     fps: float | None = Field(None, ge=0.5, le=1000)
     threshold: float = Field(0.5, ge=0, le=1)
+    merge: dict[str, tuple[str, ...]] | None = None  # in place of the model's groups
     detector: Path | None = None
     overlay: Path | None = None
     device: Device = "auto"

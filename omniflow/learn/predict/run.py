@@ -43,6 +43,9 @@ def predict(
             raise InputError(f"{source}: --overlay shows one clip; choose it, as with --clip {first.name}")
     if not isinstance(model, Model):
         model = load_model(Path(model), given.device)
+    if given.merge:
+        model = model.with_merge(given.merge)
+    classes = model.classes.names  # refuses a wrong group before the work
 
     @cache
     def detector() -> Detector:
@@ -62,7 +65,7 @@ def predict(
         from omniflow.learn.predict.overlay import write_overlay
 
         write_overlay(given.overlay, recording, people)
-    return Prediction(model.card.name, model.classes.names, given.threshold, tuple(people), tuple(dict.fromkeys(notes)))
+    return Prediction(model.card.name, classes, given.threshold, tuple(people), tuple(dict.fromkeys(notes)))
 
 
 def require_new(file: Path, *suffixes: str) -> None:
