@@ -10,7 +10,7 @@ from omniflow.system_libraries import explain
 
 _COMMANDS = {
     "generate": ("generate:generate", "Render a data set; the same command resumes it."),
-    "presets": ("presets:presets", "List the presets and room templates, or copy one out to edit."),
+    "presets": ("presets:presets", "List the presets, room templates and models, or copy one out to edit."),
     "check": ("check:check", "Prove a data set whole and its labels consistent."),
     "view": ("view:view", "Browse a data set, or save a contact sheet or a video."),
     "report": ("report:report", "Write a data set's statistics as one HTML page."),
@@ -22,6 +22,9 @@ _COMMANDS = {
     "fda": ("fda:fda", "Preview Fourier domain adaptation to your real frames."),
     "flow": ("flow:app", "Fine-tune, score and use RAFT optical flow."),
     "sweep": ("sweep:sweep", "Try a network's learning rates, clip lengths and crop sizes."),
+    "crossval": ("crossval:crossval", "Test a recognizer on each performer, after training it on the others."),
+    "compare": ("compare:compare", "Train and test every recognizer, and write one comparison."),
+    "study": ("study:study", "Make the data, train, and test on real footage, in one command."),
     "mocap": ("mocap:app", "Fetch, list and preview motion capture."),
 }
 

@@ -12,6 +12,8 @@ from omniflow.config.yaml_file import Section, read_yaml, validate
 from omniflow.errors import InputError
 from omniflow.learn.recognizer import recognizer_class
 
+EPOCHS = "train_cfg.max_epochs="  # what --epochs sets. A recognizer without epochs passes over it
+
 
 class Shared(Settings):
     """The keys of every recipe."""
@@ -35,7 +37,11 @@ class Recipe:
     options: Any  # the kind's `Options`
 
 
-def read_recipe(source: str | Path, assignments: Iterable[str] = ()) -> Recipe:
+def with_epochs(epochs: int | None, assignments: Iterable[str] | None) -> list[str]:
+    return [*([] if epochs is None else [f"{EPOCHS}{epochs}"]), *(assignments or ())]
+
+
+def read_recipe(source: str | Path, assignments: Iterable[str] = (), in_fusion: bool = False) -> Recipe:
     """`source` is a preset's name or a file. `KEY=VALUE` assignments override it."""
     path = models().get(fold(source), Path(source))
     if not path.is_file():
@@ -49,7 +55,14 @@ def read_recipe(source: str | Path, assignments: Iterable[str] = ()) -> Recipe:
         data = read_yaml(path)
         if not isinstance(data, Section):
             raise InputError(f"{path}: should hold `key: value` lines")
-        assign_all(data, assignments)
+        if not any(fold(key) == "kind" and fold(value) == "fusion" for key, value in data.items()):
+            assign_all(data, (each for each in assignments if not each.startswith(EPOCHS)))
+        elif in_fusion:
+            raise InputError(f"members: {path} is itself a fusion; list its members instead")
+        else:
+            from omniflow.learn.members import with_members
+
+            data = with_members(data, path, assignments)
     common = {key: data.pop(key) for key in list(data) if fold(key) in Shared.model_fields}
     shared = validate(Shared, Section(common, data.places), str(path))
     options = validate(recognizer_class(fold(shared.kind), path).Options, data, str(path))

@@ -37,11 +37,16 @@ class Job:
 
 
 class Recognizer(ABC):
-    Options: ClassVar[type[Settings]]  # a recipe's keys, beside `kind` and `merge`
+    Options: ClassVar[type[Settings]]  # a recipe's keys, beside `kind` and `merge`. Networks' apart, they have `needs`
 
     @property
     def adapted_to(self) -> tuple[str, ...]:
         """Fingerprints of the unlabelled frames that it saw, which no scored clip may hold."""
+        return ()
+
+    @property
+    def also_seen(self) -> tuple[str, ...]:
+        """Just after training: the performers and rooms that it learnt from, beyond those of its job."""
         return ()
 
     @property

@@ -46,7 +46,7 @@ def _figures(classes: Classes, examples: Sequence[Example], scores: np.ndarray) 
         "top1": float(correct.mean()),
         "top5": float((rank < 5).mean()) if count > 5 else None,
         "mean_class_accuracy": float(np.mean(list(recall.values()))),
-        "interval": _interval(truth, correct, takes),
+        "interval": interval(truth, correct, takes),
         "fall_recall": float(alarm[fell].mean()) if fell.any() else None,
         "false_alarms": float(alarm[~fell].mean()) if classes.falls.any() and not fell.all() else None,
         "recall": recall,
@@ -56,7 +56,7 @@ def _figures(classes: Classes, examples: Sequence[Example], scores: np.ndarray) 
     }
 
 
-def _interval(truth: np.ndarray, correct: np.ndarray, takes: np.ndarray) -> list[float]:
+def interval(truth: np.ndarray, correct: np.ndarray, takes: np.ndarray) -> list[float]:
     """95% of mean class accuracy, by a bootstrap that draws whole takes: their re-renders are no new evidence."""
     clips, hits = np.zeros((2, takes.max() + 1, truth.max() + 1))
     np.add.at(clips, (takes, truth), 1)

@@ -18,7 +18,7 @@ from omniflow.learn.model import MODEL_FILE, Card, Model, load_model
 from omniflow.learn.recipes import Recipe
 from omniflow.learn.recognizer import Device, Job, recognizer_class
 
-_RUN_FILE = "run.json"
+RUN_FILE = "run.json"
 _LOCK = ".lock"
 
 
@@ -55,7 +55,7 @@ def _describe(data: Path, examples: Sequence[Example]) -> dict[str, Any]:
 
 @contextmanager
 def _claimed(out: Path, identity: dict[str, Any]) -> Iterator[None]:
-    record, content = out / _RUN_FILE, json_bytes(identity)
+    record, content = out / RUN_FILE, json_bytes(identity)
     if out.exists() and not record.exists() and (not out.is_dir() or _contents(out)):
         raise InputError(f"{out}: holds other files; name a new or empty folder")
     out.mkdir(parents=True, exist_ok=True)

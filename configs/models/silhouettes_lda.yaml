@@ -1,0 +1,4 @@
+# Silhouettes in an LDA embedding, matched by correlation.
+kind: silhouettes
+embedding: lda
+distance: correlation

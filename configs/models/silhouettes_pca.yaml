@@ -1,0 +1,4 @@
+# Silhouettes in a PCA embedding, matched by correlation.
+kind: silhouettes
+embedding: pca
+distance: correlation

@@ -1,0 +1,1 @@
+"""Recognizers from before deep learning, on scikit-learn and scipy."""
