@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Protocol
 
 from omniflow.camera import Camera, make_camera
 from omniflow.camera.camera import fit_sides
@@ -20,6 +21,13 @@ from omniflow.motion.builtin.script import read_actions
 from omniflow.motion.sources import action_name
 
 _ANNOTATION_FOLDERS = ("annotations_final", "annotations")
+
+
+class Framed(Protocol):
+    @property
+    def path(self) -> Path: ...
+    @property
+    def size(self) -> tuple[int, int]: ...
 
 
 def import_footage(source: Path, out: Path, options: FootageOptions, estimator: FlowEstimator = DIS) -> list[str]:
@@ -51,7 +59,7 @@ def import_footage(source: Path, out: Path, options: FootageOptions, estimator: 
             split=splits[performer],
             performer=performer,
             room=room_numbers[room],
-            camera=_camera(film, calibration, options),
+            camera=footage_camera(film, calibration, options),
             keypoints=keypoints.get(film.path, {}) if keypoints else None,
             step=options.frame_step,
             estimator=estimator,
@@ -105,7 +113,7 @@ def _coco_files(source: Path, named: Path | None) -> list[Path]:
     return []
 
 
-def _camera(film: Film, calibration: Camera | None, options: FootageOptions) -> Camera:
+def footage_camera(film: Framed, calibration: Camera | None, options: FootageOptions) -> Camera:
     width, height = film.size
     longer = options.size or max(film.size)
     stored = fit_sides(width / height, longer)
@@ -121,10 +129,13 @@ def _camera(film: Film, calibration: Camera | None, options: FootageOptions) -> 
     return camera.posed(ceiling_pose((0, 0, options.height)))
 
 
-def require_shape(film: Film, calibration: Camera, file: Path | None) -> None:
+def require_shape(film: Framed, calibration: Camera, file: Path | None) -> None:
     width, height = film.size
     if abs(calibration.width * height / (calibration.height * width) - 1) > 0.01:
         raise InputError(
             f"{film.path}: {width}x{height} px, which is not the shape of the "
             f"{calibration.width}x{calibration.height} that {file} was calibrated at"
         )
+
+
+_camera = footage_camera

@@ -14,7 +14,7 @@ from omniflow.learn.flow.weights import load_weights, write_file
 
 
 def test_the_authors_small_network_scores_as_known_on_kitti(real_data, monkeypatch):
-    monkeypatch.setattr("torch.cpu._is_avx512_bf16_supported", lambda: False)  # the known figure is float32's
+    monkeypatch.setattr("omniflow.learn.flow.network.has_bfloat16", lambda device: False)  # the figure is float32's
     first, second, truth = (
         cv2.imread(str(real_data / f"flow/kitti/{name}.png"), cv2.IMREAD_UNCHANGED)[:368, :1216, ::-1]
         for name in ("frame1", "frame2", "flow_gt")

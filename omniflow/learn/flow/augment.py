@@ -28,9 +28,9 @@ class Batch:
 
 def crops(patches: Patches, count: int, crop: int, rng: np.random.Generator) -> Batch:
     device, middle = patches.pictures.device, (patches.pictures.shape[-1] - 1) / 2
-    chosen = torch.from_numpy(rng.integers(len(patches), size=count)).to(device)
+    chosen = torch.from_numpy(rng.integers(len(patches), size=count)).to(device, non_blocking=True)
     maps = torch.from_numpy(np.stack([_maps(patches.zoom, crop, middle, rng) for _ in range(count)])).float()
-    to_first, to_second, from_second = maps.to(device).unbind(1)
+    to_first, to_second, from_second = maps.to(device, non_blocking=True).unbind(1)
     pixels = pixel_grid(crop, crop, device)
     pictures, places = patches.pictures[chosen].float() / 255, _moved(to_first, pixels)
     labels = sample(patches.labels[chosen].float(), places, "nearest")

@@ -13,8 +13,8 @@ from torch.nn import functional
 from omniflow.camera import Camera
 from omniflow.errors import InputError
 from omniflow.imports.estimators import resized
-from omniflow.learn.flow.hardware import choose_device, mixed_precision
-from omniflow.learn.flow.network import CELL, SMALLEST_SIDE, refine
+from omniflow.learn.devices import torch_device
+from omniflow.learn.flow.network import CELL, SMALLEST_SIDE, mixed_precision, refine
 from omniflow.learn.flow.options import EstimatorOptions
 from omniflow.learn.flow.turns import merged
 from omniflow.learn.flow.weights import Weights, load_weights
@@ -33,7 +33,7 @@ class Raft:
     def __init__(self, weights: Weights, options: EstimatorOptions) -> None:
         self.options = options
         self.name = f"RAFT-{weights.model} ({weights.source})" + " with TTA" * options.tta
-        self._weights, self._device = weights, choose_device(options.device)
+        self._weights, self._device = weights, torch_device(options.device)
         self._network = weights.network.to(self._device, memory_format=torch.channels_last)
 
     @classmethod

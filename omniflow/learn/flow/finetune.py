@@ -12,9 +12,9 @@ from torch import Tensor
 
 from omniflow.dataset.layout import FILE_LIST
 from omniflow.errors import InputError
+from omniflow.learn.devices import torch_device
 from omniflow.learn.flow.augment import Batch, crops, recoloured
-from omniflow.learn.flow.hardware import choose_device, mixed_precision
-from omniflow.learn.flow.network import add_upsampler, refine
+from omniflow.learn.flow.network import add_upsampler, mixed_precision, refine
 from omniflow.learn.flow.options import FinetuneOptions, Recipe
 from omniflow.learn.flow.pairs import Pair, choose_pairs
 from omniflow.learn.flow.patches import Patches, read_patches
@@ -33,7 +33,7 @@ _SAVE_EVERY = 30.0  # seconds
 
 
 def with_defaults(options: FinetuneOptions, pairs: int) -> FinetuneOptions:
-    defaults = _DEFAULTS[choose_device(options.device).type]
+    defaults = _DEFAULTS[torch_device(options.device).type]
     defaults = defaults | {"steps": min(defaults["steps"], _MOST_STEPS_A_PAIR * pairs)}
     unset = {name: value for name, value in defaults.items() if getattr(options, name) is None}
     return options.model_copy(update=unset | {"pairs": pairs})
@@ -43,7 +43,7 @@ def finetune(data: Path, out: Path, options: FinetuneOptions) -> None:
     """Until it is done, the state lies beside `out`, and the same call goes on from there."""
     pairs = choose_pairs(data, "train", options.pairs, options.seed)
     options = with_defaults(options, len(pairs))
-    weights, device = load_weights(options.weights, options.model), choose_device(options.device)
+    weights, device = load_weights(options.weights, options.model), torch_device(options.device)
     run = options.model_dump(include={*Recipe.model_fields, "pairs", "zoom"})
     run |= {"start": weights.digest, "data": _digest(pairs)}
     if out.exists():

@@ -9,8 +9,16 @@ from torchvision.models.optical_flow import RAFT
 from torchvision.models.optical_flow._utils import upsample_flow
 from torchvision.models.optical_flow.raft import MaskPredictor
 
+from omniflow.learn.devices import has_bfloat16
+
 CELL = 8  # px of the picture for each feature
 SMALLEST_SIDE = 128  # px: the coarsest correlation level needs two cells
+
+
+def mixed_precision(device: torch.device) -> torch.autocast:
+    if device.type == "cuda":
+        return torch.autocast("cuda", torch.float16)
+    return torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16(device))
 
 
 def add_upsampler(network: RAFT) -> None:

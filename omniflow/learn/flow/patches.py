@@ -36,11 +36,11 @@ def read_patches(pairs: Sequence[Pair], crop: int, zoom: float | None, seed: int
     shrink = min(zoom, 1)  # shrinking is done here, and enlarging with each crop
     side = round(_SIDE_IN_CROPS * crop * shrink / zoom)
     count = len(pairs) + len(pairs) // _PAIRS_FOR_A_ROOM_PATCH
-    room = torch.cuda.mem_get_info(device)[0] if device.type == "cuda" else usable_memory()
+    room = min(usable_memory(), torch.cuda.mem_get_info(device)[0]) if device.type == "cuda" else usable_memory()
     if (needed := count * side**2 * _BYTES_A_PIXEL) > 0.7 * room:
         raise InputError(f"--pairs: {len(pairs)} pairs need {needed / 1e9:.1f} GB, and {room / 1e9:.1f} GB are free")
-    pictures = torch.empty((count, 6, side, side), dtype=torch.uint8, device=device)
-    labels = torch.empty((count, 4, side, side), dtype=torch.float16, device=device)
+    pictures = torch.empty((count, 6, side, side), dtype=torch.uint8)
+    labels = torch.empty((count, 4, side, side), dtype=torch.float16)
     rng, done = stream(seed, "flow patches"), 0
     for number, pair in enumerate(pairs, 1):
         frames, truth = _arrays(pair, shrink)
@@ -50,7 +50,7 @@ def read_patches(pairs: Sequence[Pair], crop: int, zoom: float | None, seed: int
             centre = divmod(int(rng.choice(np.flatnonzero(region))), region.shape[1])
             pictures[done], labels[done] = (_cut(each, *centre, side) for each in (frames, truth))
             done += 1
-    return Patches(pictures, labels, zoom / shrink)
+    return Patches(pictures.to(device), labels.to(device), zoom / shrink)
 
 
 def _arrays(pair: Pair, shrink: float) -> tuple[np.ndarray, np.ndarray]:

@@ -3,7 +3,6 @@
 import hashlib
 import io
 import re
-import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,7 @@ from omniflow.dataset.files import replace_file
 from omniflow.errors import InputError
 from omniflow.learn.flow.network import add_upsampler
 from omniflow.learn.flow.options import Model
+from omniflow.learn.torch_files import download_tensors, read_tensors
 
 FORMAT, VERSION = "omniflow-raft", 1
 _MOST_BYTES = 2**29  # RAFT-large with its optimizer takes 64 MB
@@ -56,7 +56,7 @@ class Weights:
 def load_weights(file: Path | None, model: Model | None = None) -> Weights:
     """A file's, or else torchvision's from FlyingChairs and FlyingThings3D."""
     if file is None:
-        return _built(_download(model or "small"), "Chairs+Things")
+        return _built(download_tensors(_CHAIRS_AND_THINGS[model or "small"], "--weights FILE"), "Chairs+Things")
     content = read_file(file)
     try:
         weights = _built(content["weights"] if "format" in content else content, file.name)
@@ -72,11 +72,7 @@ def load_weights(file: Path | None, model: Model | None = None) -> Weights:
 def read_file(file: Path) -> dict[str, Any]:
     if file.stat().st_size > _MOST_BYTES:
         raise InputError(f"{file}: larger than {_MOST_BYTES >> 20} MB, so not the weights of RAFT")
-    with file.open("rb") as stream, warnings.catch_warnings(action="ignore"):
-        try:
-            content = torch.load(stream, map_location="cpu", weights_only=True)
-        except Exception:  # torch raises a dozen kinds
-            raise InputError(f"{file}: not a PyTorch file of plain tensors, or damaged") from None
+    content = read_tensors(file)
     if not isinstance(content, dict) or content.get("format", FORMAT) != FORMAT:
         raise InputError(f"{file}: not the weights of RAFT, small or large")
     if "format" in content and content.get("version") != VERSION:
@@ -92,14 +88,6 @@ def write_file(file: Path, weights: Weights, **more: Any) -> None:
 
 def _tensors(network: torch.nn.Module) -> dict[str, Tensor]:
     return {name: each.cpu().contiguous() for name, each in network.state_dict().items()}
-
-
-def _download(model: Model) -> dict[str, Tensor]:
-    try:
-        return dict(_CHAIRS_AND_THINGS[model].get_state_dict(check_hash=True, weights_only=True))
-    except (OSError, RuntimeError) as error:
-        url, cause = _CHAIRS_AND_THINGS[model].url, getattr(error, "reason", error)
-        raise InputError(f"could not download {url}: {cause}; fetch it elsewhere, and pass --weights FILE") from None
 
 
 def _built(tensors: dict[str, Tensor], source: str) -> Weights:
