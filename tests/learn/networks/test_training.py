@@ -98,7 +98,7 @@ def test_an_interrupted_run_resumes_in_another_folder(data, tmp_path, monkeypatc
     assert train(data, tmp_path / "b", *TINY, epochs=3) == 0
     assert "from epoch 2" in capsys.readouterr().err
     last = torch.load(tmp_path / "b" / "epoch_3.pth", weights_only=True)
-    assert last["optimizer"]["state"][0]["step"] == 3
+    assert max(state["step"] for state in last["optimizer"]["state"].values()) == 3
 
 
 def test_a_finished_run_is_kept_and_other_runs_are_refused(data, run, tmp_path):
