@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, Field
 
-from omniflow.config.base import Settings, fold
+from omniflow.config.base import Settings, fold, suggest
 from omniflow.config.load import assign_all
 from omniflow.config.presets import models
 from omniflow.config.yaml_file import Section, validate
@@ -56,12 +56,14 @@ def read_members(
         raise InputError(f"two models are called {twice}; name each once, or rename one")
     assignments = list(assignments)
     members, unused = [], [each for each in assignments if not each.startswith(EPOCHS)]
-    for path, name in zip(paths, names, strict=True):
+    for source, path, name in zip(sources, paths, names, strict=True):
         if path.is_dir() or path.suffix.lower() == ".safetensors":
             members.append(Member.of_run(path, name))
             if in_fusion and members[-1].kind == "fusion":
                 raise InputError(f"members: {path} is itself a fusion; list its members instead")
             continue
+        if not path.exists():
+            raise InputError(f"{path}: no such file, run or model preset; {suggest(source, models())}")
         recipe = read_recipe(path, in_fusion=in_fusion)
         shared = [each for each in assignments if each.partition(".")[0] not in names and _takes(recipe, each)]
         own = [each for each in assignments if each.startswith(f"{name}.")]
