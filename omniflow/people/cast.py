@@ -14,8 +14,8 @@ from omniflow.motion.retarget import Rig, retarget
 from omniflow.people.actor import Actor
 from omniflow.people.avatar import make_avatar
 from omniflow.people.bodies import body_model
-from omniflow.people.props.figure import Figure, solid
-from omniflow.people.props.staging import grips, spare, stage
+from omniflow.people.props.figure import Figure
+from omniflow.people.props.staging import grips, stage
 from omniflow.seeding import stream
 
 
@@ -61,8 +61,3 @@ def cast_each_action(config: Config) -> list[Actor]:
         rng = stream(config.seed, "preview", action)
         actors.append(make_actor(library, config.avatars, action, split, rng, config.frames, config.fps))
     return actors
-
-
-def make_spare_prop(rng: np.random.Generator, frames: int) -> Mover:
-    """A still prop at the origin. These stand about in any clip, so that a prop does not give an action away."""
-    return solid(*spare(rng), np.eye(4), frames)

@@ -6,8 +6,9 @@ from omniflow.config.avatars import AvatarSettings
 from omniflow.conventions import ACTIONS, CLASSES, SPLITS
 from omniflow.geometry.mesh import transform_points
 from omniflow.geometry.raycast import Caster
-from omniflow.people.cast import cast, make_spare_prop
+from omniflow.people.cast import cast
 from omniflow.people.dressing import Layer
+from omniflow.people.props.staging import spare
 
 PROPS = {
     "brooming": {"broom"},
@@ -149,6 +150,6 @@ def test_a_rug_starts_under_the_feet_and_shoots_away():
 
 def test_spare_props_cover_every_portable_kind_and_stand_on_the_floor():
     rng = np.random.default_rng(0)
-    props = [make_spare_prop(rng, 3) for _ in range(60)]
-    assert {prop.category for prop in props} == set().union(*PROPS.values()) - {"bed"} <= set(CLASSES)
-    assert all(abs(prop.vertices(2)[:, 2].min()) < 1e-6 for prop in props)
+    props = [spare(rng) for _ in range(60)]
+    assert {category for category, _ in props} == set().union(*PROPS.values()) - {"bed"} <= set(CLASSES)
+    assert all(abs(mesh.vertices[:, 2].min()) < 1e-6 for _, mesh in props)
