@@ -17,6 +17,7 @@ from omniflow.render.sensor import Sensor, draw_sensor
 from omniflow.render.tracer import Tracer
 from omniflow.scene.plan import Planner
 from omniflow.scene.scene import Scene
+from omniflow.scene.schedule import first_showing
 from omniflow.scene.site import Site
 from omniflow.seeding import stream
 
@@ -42,7 +43,7 @@ class ClipMaker:
         sharp_pictures = pictures
         if self._engine and self._tracer:
             plate, shutter = self._engine.plate, config.render.shutter
-            rng = stream(config.seed, "sensor", index)
+            rng = stream(config.seed, "sensor", first_showing(config, index))
             sensor = draw_sensor(config.sensor, scene.site.camera, plate, scene.site.infrared, rng)
             made_with = {"engine": config.engine, "device": self._tracer.device, "shutter": shutter}
             record = replace(record, details=record.details | made_with | {"sensor": sensor.details})

@@ -14,6 +14,7 @@ from omniflow.batch.set_folder import failure_log
 from omniflow.config.generate import Config
 from omniflow.dataset.layout import finished_clips
 from omniflow.errors import InputError
+from omniflow.scene.schedule import in_making_order
 
 _HOPELESS = 10  # failed clips, in a set that has no finished one
 
@@ -21,7 +22,7 @@ _HOPELESS = 10  # failed clips, in a set that has no finished one
 class Dispatcher:
     def __init__(self, config: Config, clips: Sequence[int], pool: Pool, progress: Progress, disk: DiskBudget) -> None:
         self._config, self._clips, self._pool, self._progress, self._disk = config, len(clips), pool, progress, disk
-        self._queue = ClipQueue(clips, config.clips_per_room)
+        self._queue = ClipQueue(in_making_order(config, clips), config.clips_per_room)
         self._busy: dict[str, int] = {}
         self._since: dict[str, float] = {}
         self._attempts: Counter[int] = Counter()
