@@ -1,6 +1,7 @@
 """Masks, depth, boxes, flow and occlusion for each frame of a clip."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numba
@@ -31,19 +32,23 @@ def label_frames(
     scene: Scene, backdrop: Backdrop | None, flow: bool, frames: range | None = None
 ) -> Iterator[FrameLabels]:
     """By default for all frames. Without a backdrop, only keypoints are labelled."""
-    for frame in frames or range(scene.record.frames):
-        now = scene.at(frame)
-        surface = _visible_surface(scene, now, backdrop) if backdrop else _NOTHING
-        instances = scene.face_instances[surface.faces]
-        yield FrameLabels(
-            surface.pixels,
-            instances,
-            surface.depth.astype(np.float32),
-            _flow(scene, surface, scene.at(frame + 1)) if flow and frame + 1 < scene.record.frames else None,
-            _flow(scene, surface, scene.at(frame - 1)) if flow and frame > 0 else None,
-            _boxes(scene, surface.pixels, instances),
-            *label_keypoints(scene, frame, now),
-        )
+    return (_label_frame(scene, backdrop, flow, frame) for frame in frames or range(scene.record.frames))
+
+
+@lru_cache(maxsize=1)  # the layered engine asks for the same frame as the writer
+def _label_frame(scene: Scene, backdrop: Backdrop | None, flow: bool, frame: int) -> FrameLabels:
+    now = scene.at(frame)
+    surface = _visible_surface(scene, now, backdrop) if backdrop else _NOTHING
+    instances = scene.face_instances[surface.faces]
+    return FrameLabels(
+        surface.pixels,
+        instances,
+        surface.depth.astype(np.float32),
+        _flow(scene, surface, scene.at(frame + 1)) if flow and frame + 1 < scene.record.frames else None,
+        _flow(scene, surface, scene.at(frame - 1)) if flow and frame > 0 else None,
+        _boxes(scene, surface.pixels, instances),
+        *label_keypoints(scene, frame, now),
+    )
 
 
 def _visible_surface(scene: Scene, moment: Moment, backdrop: Backdrop) -> _Surface:
