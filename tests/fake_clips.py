@@ -25,6 +25,8 @@ class FakeMaker:
 
     def __init__(self, config, tracer):
         self.config = config
+        if tracer:
+            tracer.scaled(1)
 
     def make(self, index, folder, on_frame):
         beside = self.config.out.parent
@@ -42,6 +44,18 @@ class FakeMaker:
 
 
 class FakeTracer:
+    def __init__(self, *_):
+        self.plates = 0
+
+    def warm_up(self):
+        until = time.monotonic() + float(os.environ.get("FAKE_COMPILE_SECONDS", 0))
+        while time.monotonic() < until:
+            pass
+
+    def plate(self, stage):
+        self.plates += 1
+        return self.plates
+
     def scaled(self, values, factor=1):
         return os.getpid(), values * factor
 

@@ -6,7 +6,7 @@ More processes on one GPU render no faster, while labels, shadows and encoding n
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from multiprocessing import AuthenticationError
 from multiprocessing.connection import Client, Connection, Listener
 from queue import Empty, SimpleQueue
@@ -51,11 +51,14 @@ def _send_gpus(parent: Parent, wanted: bool) -> None:
     parent.send(list(list_gpus()) if wanted else [])
 
 
-def serve_tracer(parent: Parent, address: str, key: bytes, make_tracer: Callable[[], Any]) -> None:
+def serve_tracer(parent: Parent, address: str, key: bytes, make_tracer: Callable[[], Any], workers: int) -> None:
     """Answer the calls of all proxies in their order of arrival, on the main thread as Blender requires."""
     tracer = make_tracer()
+    tracer.plate = lru_cache(workers)(tracer.plate)  # workers that share a room ask for the same one
     calls: SimpleQueue[tuple[Any, SimpleQueue[Any]]] = SimpleQueue()
     Thread(target=_accept, args=(Listener(address, backlog=128, authkey=key), calls), daemon=True).start()
+    tracer.warm_up()
+    parent.send("ready")
     while True:
         (method, arguments, keywords), answers = calls.get()
         answers.put(getattr(tracer, method)(*arguments, **keywords))

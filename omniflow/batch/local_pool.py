@@ -25,6 +25,7 @@ _WATCH_SECONDS = 1.0
 class _Gpu:
     device: str
     server: Child | None = None
+    ready: bool = False  # its kernels are loaded
     new_proxy: Callable[[], TracerProxy] | None = None
 
 
@@ -105,13 +106,17 @@ class LocalPool:
             return partial(new_tracer, "cpu", self._threads) if "rgb" in self._config.modalities else None
         if gpu.server is None:
             address, key = connection.arbitrary_address(connection.default_family), os.urandom(32)  # type: ignore[attr-defined]
-            gpu.server = Child(self._inbox, serve_tracer, address, key, partial(new_tracer, gpu.device, 1))
+            workers = sum(slot.gpu is gpu for slot in self._workers.values())
+            make_tracer = partial(new_tracer, gpu.device, 1)
+            gpu.server, gpu.ready = Child(self._inbox, serve_tracer, address, key, make_tracer, workers), False
             gpu.new_proxy = partial(TracerProxy, gpu.device, address, key)
         return gpu.new_proxy
 
     def _hear(self, child: Child, news: Any) -> list[Report]:
         for gpu in self._gpus:
-            if gpu.server is child:
+            if gpu.server is child and news == "ready":
+                gpu.ready = True
+            elif gpu.server is child:
                 return self._end_server(gpu, replace(news, cause=f"Blender on {gpu.device}: {news.cause}"))
         slot = next((slot for slot in self._workers.values() if slot.child is child), None)
         if slot is None:  # the last words of one that was ended here
@@ -135,7 +140,8 @@ class LocalPool:
             if not (watch := slot.watch):
                 continue
             used = sum(child.cpu_seconds() for child in (slot.child, slot.gpu and slot.gpu.server) if child)
-            watch.since_frame += passed
+            if not slot.gpu or slot.gpu.ready:  # compiling kernels may take any time, as long as it uses the CPU
+                watch.since_frame += passed
             watch.since_cpu += passed
             if abs(used - watch.cpu_seconds) > 0.05:
                 watch.cpu_seconds, watch.since_cpu = used, 0.0

@@ -1,10 +1,9 @@
 """A whole Blender scene: Cycles' settings, the stage and animated movers."""
 
-from dataclasses import replace
-
 import bpy
 import numpy as np
 
+from omniflow.geometry.mesh import Mesh
 from omniflow.geometry.mover import Mover
 from omniflow.render.blender_objects import add_camera, add_light, add_mesh, link
 from omniflow.render.quality import Sampling
@@ -13,8 +12,7 @@ from omniflow.render.tracer import Stage
 _BOUNCES = 3
 
 
-def load_stage(stage: Stage) -> list[bpy.types.Object]:
-    """Replace Blender's scene with the stage, and return the room's objects."""
+def empty_scene() -> None:
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     scene = bpy.context.scene
     scene.render.engine = "CYCLES"
@@ -26,12 +24,16 @@ def load_stage(stage: Stage) -> list[bpy.types.Object]:
     cycles.caustics_reflective = cycles.caustics_refractive = False
     cycles.use_adaptive_sampling = cycles.use_auto_tile = False
 
+
+def add_stage(stage: Stage) -> list[bpy.types.Object]:
+    """Returns the room's objects."""
     mesh = stage.mesh
     room = []
     for name, chosen in (("room", ~mesh.glows), ("glow", mesh.glows)):
         if chosen.any():
-            part = replace(
-                mesh, faces=mesh.faces[chosen], uv=mesh.uv[chosen], face_materials=mesh.face_materials[chosen]
+            used, slots = np.unique(mesh.face_materials[chosen], return_inverse=True)
+            part = Mesh(
+                mesh.vertices, mesh.faces[chosen], mesh.uv[chosen], slots, tuple(mesh.materials[n] for n in used)
             )
             # With a second user, a mesh keeps its own BVH, which is then not rebuilt for every frame.
             item = add_mesh(name, part)

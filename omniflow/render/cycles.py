@@ -14,13 +14,16 @@ import OpenEXR
 
 from omniflow.errors import InputError
 from omniflow.geometry.mover import Mover
-from omniflow.render.blender_objects import add_mesh, set_vertices
-from omniflow.render.blender_scene import add_animated, load_stage, set_sampling, set_shutter
-from omniflow.render.cycles_lens import Box
+from omniflow.render.blender_objects import add_camera, add_mesh, set_vertices
+from omniflow.render.blender_scene import add_animated, add_stage, empty_scene, set_sampling, set_shutter
+from omniflow.render.cycles_lens import Box, CyclesLens
 from omniflow.render.quality import Sampling
 from omniflow.render.tracer import Shot, Stage
 
 _BACKENDS = ("OPTIX", "CUDA", "HIP", "METAL", "ONEAPI")
+_CALLS = "tracer calls"  # counted on the scene, so that a scene made by others is never taken for the tracer's
+_CALLS_IN_A_SESSION = 24
+_CORNER = (0, 0, 1, 1)
 
 
 def list_gpus() -> list[str]:
@@ -33,10 +36,10 @@ def list_gpus() -> list[str]:
 
 
 class CyclesTracer:
-    """Implements `Tracer`.
+    """Implements `Tracer`. No picture depends on the calls before it.
 
-    Every call starts from an empty scene. Cycles' persistent data would otherwise carry over its sample pattern,
-    and the pixels of a freed texture to the next one at its address.
+    Cycles' session lasts from call to call, since a new one sets a GPU up anew. What leaves the scene is not freed:
+    Cycles would give a freed texture's pixels to the next one at its address. So now and then all starts afresh.
     """
 
     def __init__(self, device: str = "cpu", threads: int = 1) -> None:
@@ -44,32 +47,41 @@ class CyclesTracer:
         if device != "cpu" and device not in list_gpus():
             raise InputError(f"device: Cycles does not find the GPU {device}")
         self.device, self._threads = device, threads
+        self._stage: Stage | None = None
+        self._room: list[bpy.types.Object] = []
+        self._movers: list[bpy.types.Object] = []
 
-    def plate(self, stage: Stage, box: Box, sampling: Sampling) -> np.ndarray:
-        self._load(stage, sampling)
+    def warm_up(self) -> None:
+        """Load the device's kernels. At their first use the driver may compile them, for minutes."""
+        self._start_afresh()
+        add_camera(CyclesLens(2, 2, (0.5, 0.5), (1, 0, 0, 0), 1), np.eye(4))
+        set_sampling(Sampling(1, "HIGH"))
+        render_passes(_CORNER)
+
+    def plate(self, stage: Stage, boxes: tuple[Box, ...], sampling: Sampling) -> list[np.ndarray]:
+        self._load(stage, sampling, room_shows=True)
         bpy.context.view_layer.use_pass_diffuse_indirect = True
-        passes = render_passes(box)
-        return np.dstack([passes["Combined"][..., :3], passes["DiffInd"]])
+        return [np.dstack([passes["Combined"][..., :3], passes["DiffInd"]]) for passes in map(render_passes, boxes)]
 
     def shots(
         self, stage: Stage, movers: tuple[Mover, ...], shots: list[Shot], sampling: Sampling, movers_only: bool
     ) -> list[np.ndarray]:
-        for item in self._load(stage, sampling):
-            item.is_holdout = movers_only
-        bpy.context.scene.render.film_transparent = movers_only
-        meshes = [add_mesh(mover.category, mover.mesh).data for mover in movers]
+        self._load(stage, sampling, room_shows=not movers_only)
+        bpy.context.view_layer.use_pass_diffuse_indirect = False
+        self._movers = [add_mesh(mover.category, mover.mesh) for mover in movers]
         pictures = []
         for (frame, shutter), of_frame in groupby(shots, lambda shot: (shot.frame, shot.shutter)):
             set_shutter(shutter)
-            for mover, mesh in zip(movers, meshes, strict=True):
-                _pose(mesh, mover, frame, shutter)
+            for mover, item in zip(movers, self._movers, strict=True):
+                _pose(item.data, mover, frame, shutter)
             pictures += [render_passes(shot.box)["Combined"] for shot in of_frame]
         return pictures
 
     def blend_file(
         self, stage: Stage, movers: tuple[Mover, ...], sampling: Sampling, fps: float, shutter: float, gain: float
     ) -> bytes:
-        load_stage(stage)
+        empty_scene()
+        add_stage(stage)
         set_sampling(sampling)
         set_shutter(shutter)
         for number, mover in enumerate(movers, 1):
@@ -88,19 +100,52 @@ class CyclesTracer:
             bpy.ops.wm.save_as_mainfile(filepath=str(path), compress=True, copy=True)
             return path.read_bytes()
 
-    def _load(self, stage: Stage, sampling: Sampling) -> list[bpy.types.Object]:
-        room = load_stage(stage)
+    def _load(self, stage: Stage, sampling: Sampling, room_shows: bool) -> None:
+        same_room = stage == self._stage
+        calls = bpy.context.scene.get(_CALLS, _CALLS_IN_A_SESSION)
+        # A session keeps the sample pattern of its first picture. On the CPU, a new one costs next to nothing.
+        stale = calls >= _CALLS_IN_A_SESSION or sampling.samples != bpy.context.scene.cycles.samples
+        if stale or (self.device == "cpu" and not same_room):
+            self._start_afresh()
+        elif not same_room:
+            self._stage = None
+            _take_out(list(bpy.context.scene.objects))
+        elif self._movers:
+            _take_out(self._movers)
+        self._movers = []
+        if self._stage is None:
+            self._stage, self._room = stage, add_stage(stage)
+        bpy.context.scene[_CALLS] += 1
         set_sampling(sampling)
+        set_shutter(0)
+        bpy.context.scene.render.film_transparent = not room_shows
+        for item in self._room:
+            item.is_holdout = not room_shows
+
+    def _start_afresh(self) -> None:
+        empty_scene()
+        self._stage = None
         scene = bpy.context.scene
+        scene[_CALLS] = 0
         scene.render.threads_mode, scene.render.threads = "FIXED", self._threads
         if self.device != "cpu":
-            backend = self.device.partition(":")[0]
-            _preferences().compute_device_type = backend
-            chosen = dict(_gpus(backend))[self.device].id
-            for device in _preferences().devices:
-                device.use = device.id == chosen
-            scene.cycles.device, scene.cycles.denoising_use_gpu = "GPU", True
-        return room
+            _use_gpu(self.device)
+
+
+def _use_gpu(name: str) -> None:
+    backend = name.partition(":")[0]
+    _preferences().compute_device_type = backend
+    chosen = dict(_gpus(backend))[name].id
+    for device in _preferences().devices:
+        device.use = device.id == chosen
+    cycles = bpy.context.scene.cycles
+    cycles.device, cycles.denoising_use_gpu = "GPU", True
+
+
+def _take_out(items: list[bpy.types.Object]) -> None:
+    for item in items:
+        bpy.context.scene.collection.objects.unlink(item)
+    render_passes(_CORNER)  # Cycles drops them now, and so lists their successors in the same order every time
 
 
 def render_passes(box: Box) -> dict[str, np.ndarray]:

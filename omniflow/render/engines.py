@@ -1,6 +1,7 @@
 """The two ways from a scene to its frames in linear light."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import cv2
@@ -14,12 +15,14 @@ from omniflow.render.quality import Quality, Sampling
 from omniflow.render.room_light import RoomLight
 from omniflow.render.shadows import Shadows
 from omniflow.render.steady import Layers, steadied
+from omniflow.render.surfaces import in_plain_colors
 from omniflow.render.tiles import cut_tiles, join_tiles
 from omniflow.render.tracer import Shot, Stage, Tracer
 from omniflow.scene.scene import Scene
 from omniflow.scene.site import Site
 
-_SAMPLES_IN_A_CALL = 16_000_000  # about a minute on one core
+_SAMPLES_IN_A_CPU_CALL = 16_000_000  # about a minute on one core
+_SAMPLES_IN_A_GPU_CALL = 64_000_000
 _MOMENTS_IN_A_BLUR = 3
 _OUTLINE_FILTER = np.array([0.15, 0.7, 0.15], np.float32)
 
@@ -42,24 +45,27 @@ class FullEngine:
     def frames(self, scene: Scene, frames: range, shutter: float) -> Iterator[np.ndarray]:
         """(H, W, 3) float32 for each of the frames."""
         shots = [Shot(frame, tile.rendered, shutter) for frame in frames for tile in self._tiles]
-        pictures = self._traced(scene, shots, self._quality.whole_frame, movers_only=False)
+        pictures = self._traced(self.stage, scene, shots, self._quality.whole_frame, movers_only=False)
         for _ in frames:
             yield self._joined(next(pictures)[..., :3] for _ in self._tiles)
 
     def _plate_passes(self, sampling: Sampling) -> tuple[np.ndarray, np.ndarray]:
-        passes = self._joined(self._tracer.plate(self.stage, tile.rendered, sampling) for tile in self._tiles)
+        passes = self._joined(self._tracer.plate(self.stage, tuple(tile.rendered for tile in self._tiles), sampling))
         return passes[..., :3].copy(), passes[..., 3:].copy()
 
     def _joined(self, pictures: Iterable[np.ndarray]) -> np.ndarray:
         return self._fit.output(join_tiles(self._tiles, pictures), self._everything)
 
-    def _traced(self, scene: Scene, shots: list[Shot], sampling: Sampling, movers_only: bool) -> Iterator[np.ndarray]:
-        """Each call to the tracer loads the room anew, so it gets as many shots as memory and progress allow."""
+    def _traced(
+        self, stage: Stage, scene: Scene, shots: list[Shot], sampling: Sampling, movers_only: bool
+    ) -> Iterator[np.ndarray]:
+        """Each call to the tracer loads the movers anew, so it gets as many shots as memory and progress allow."""
         pixels = np.cumsum([(x1 - x0) * (y1 - y0) for _, (x0, y0, x1, y1), _ in shots])
-        calls = pixels * max(2, sampling.samples) // _SAMPLES_IN_A_CALL
+        most = _SAMPLES_IN_A_CPU_CALL if self._tracer.device == "cpu" else _SAMPLES_IN_A_GPU_CALL
+        calls = pixels * max(4, sampling.samples) // most
         for call in np.unique(calls):
             batch = [shots[n] for n in np.flatnonzero(calls == call)]
-            yield from self._tracer.shots(self.stage, scene.movers, batch, sampling, movers_only)
+            yield from self._tracer.shots(stage, scene.movers, batch, sampling, movers_only)
 
 
 class LayeredEngine(FullEngine):
@@ -88,9 +94,14 @@ class LayeredEngine(FullEngine):
         """Nothing for frames past the clip's ends."""
         boxes = [mover_boxes(scene, frame, shutter) if 0 <= frame < scene.record.frames else [] for frame in frames]
         shots = [Shot(frames[n], self._fit.border(box), shutter) for n in range(len(frames)) for box in boxes[n]]
-        pictures = self._traced(scene, shots, self._quality.movers, movers_only=True)
+        pictures = self._traced(self._plain_stage, scene, shots, self._quality.movers, movers_only=True)
         for of_frame in boxes:
             yield [(box, self._fit.output(next(pictures), box)) for box in of_frame]
+
+    @cached_property
+    def _plain_stage(self) -> Stage:
+        """Around the movers the room only hides and lights, which it does as well, and sooner, without textures."""
+        return replace(self.stage, mesh=in_plain_colors(self.stage.mesh))
 
     @cached_property
     def _lit_plate(self) -> tuple[np.ndarray, RoomLight]:

@@ -65,6 +65,11 @@ def rays_to(
     return Rays(*_rays(light.points, light.normal, light.softening, positions, normals, allowed, through))
 
 
+def total_weights(light: LightPoints, positions: np.ndarray, normals: np.ndarray, allowed: np.ndarray) -> np.ndarray:
+    """(N,): for each receiver, the sum of the weights of its allowed rays."""
+    return _total_weights(light.points.T.copy(), light.normal, light.softening, positions, normals, allowed)
+
+
 def light_on(origins: np.ndarray, normals: np.ndarray, sources: list[LightPoints], casters: list[Caster]) -> np.ndarray:
     """(N, 3): the direct light on surface points, roughly, from a few points of each source."""
     light = np.zeros((len(origins), 3))
@@ -100,18 +105,45 @@ def _rays(
             dx, dy, dz = points[k, 0] - x, points[k, 1] - y, points[k, 2] - z
             if not (allowed[n] >> k) & 1 or not _crosses(boxes, x, y, z, dx, dy, dz):
                 continue
-            squared = dx * dx + dy * dy + dz * dz + 1e-12
-            length = np.sqrt(squared)
-            facing = (dx * normals[n, 0] + dy * normals[n, 1] + dz * normals[n, 2]) / length
-            shining = (
-                -(dx * light_normal[0] + dy * light_normal[1] + dz * light_normal[2]) / length if one_sided else 1.0
-            )
-            if facing > 0 and shining > 0:
-                receivers[count], chosen[count], weights[count] = n, k, facing * shining / (squared + softening)
+            weight = _weight(dx, dy, dz, normals[n], light_normal, one_sided, softening)
+            if weight > 0:
+                receivers[count], chosen[count], weights[count] = n, k, weight
                 origins[count, 0], origins[count, 1], origins[count, 2] = x, y, z
                 directions[count, 0], directions[count, 1], directions[count, 2] = dx, dy, dz
                 count += 1
     return receivers[:count], chosen[:count], origins[:count], directions[:count], weights[:count]
+
+
+@numba.njit(cache=True, fastmath=True, error_model="numpy")
+def _total_weights(
+    points: np.ndarray,
+    light_normal: np.ndarray,
+    softening: float,
+    positions: np.ndarray,
+    normals: np.ndarray,
+    allowed: np.ndarray,
+) -> np.ndarray:
+    """`points` is (3, K)."""
+    totals = np.zeros(len(positions), np.float32)
+    one_sided = (light_normal != 0).any()
+    for n in np.flatnonzero(allowed):
+        x, y, z, normal, total = positions[n, 0], positions[n, 1], positions[n, 2], normals[n], np.float32(0)
+        for k in range(points.shape[1]):
+            dx, dy, dz = points[0, k] - x, points[1, k] - y, points[2, k] - z
+            total += np.float32((allowed[n] >> k) & 1) * _weight(dx, dy, dz, normal, light_normal, one_sided, softening)
+        totals[n] = total
+    return totals
+
+
+@numba.njit(cache=True, fastmath=True, error_model="numpy", inline="always")
+def _weight(
+    dx: float, dy: float, dz: float, normal: np.ndarray, light_normal: np.ndarray, one_sided: bool, softening: float
+) -> float:
+    squared, zero = dx * dx + dy * dy + dz * dz + np.float32(1e-12), np.float32(0)
+    length = np.sqrt(squared)
+    facing = dx * normal[0] + dy * normal[1] + dz * normal[2]
+    shining = -(dx * light_normal[0] + dy * light_normal[1] + dz * light_normal[2]) if one_sided else length
+    return max(facing, zero) * max(shining, zero) / (squared * (squared + np.float32(softening)))
 
 
 @numba.njit(cache=True, fastmath=True, error_model="numpy", inline="always")

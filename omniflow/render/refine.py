@@ -6,6 +6,11 @@ import numba
 import numpy as np
 
 
+def coarse_stride(image: np.ndarray, points: int) -> int:
+    """The power of two that leaves about this many points along the image's longer side."""
+    return 2 ** max(0, round(np.log2(max(image.shape[:2]) / points)))
+
+
 def refined(
     evaluate: Callable[[np.ndarray], np.ndarray], importance: np.ndarray, channels: int, stride: int, tolerance: float
 ) -> np.ndarray:

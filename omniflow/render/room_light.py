@@ -8,12 +8,14 @@ import numpy as np
 from omniflow.geometry.raycast import Caster
 from omniflow.labels.backdrop import RoomView
 from omniflow.render.bright_spots import bright_spots
-from omniflow.render.light_points import EVERYWHERE, LightPoints, light_points, rays_to
+from omniflow.render.light_points import LightPoints, light_points, total_weights
+from omniflow.render.reach import reaching
+from omniflow.render.refine import coarse_stride
 from omniflow.render.surfaces import face_areas
 from omniflow.scene.site import Site
 
 _LIFT = 1e-3  # m off the surface, so that a ray does not hit what it starts from
-_BATCH = 4096
+_COARSE_GRID = 256  # points along the image's side
 _ALWAYS_DIFFUSE = 0.25
 _NEGLIGIBLE = 0.004  # of a pixel's light
 
@@ -51,14 +53,14 @@ class RoomLight:
         )
 
         # The pass is not denoised, but only its level matters.
-        blur = (0, 0), max(2.5, camera.width / 100)
+        step = coarse_stride(self.lit, _COARSE_GRID)
         lit = self.lit.astype(np.float32)
-        smooth = cv2.GaussianBlur(indirect * lit[..., None], *blur) / (cv2.GaussianBlur(lit, *blur)[..., None] + 1e-9)
+        smooth = _broad(indirect * lit[..., None], step) / (_broad(lit, step)[..., None] + 1e-9)
         self.indirect = smooth * lit[..., None]
 
         sources = [light_points(light, points_per_light) for light in site.lights]
         spots = bright_spots(mesh, self.solid, sources, points_per_light)
-        traced = [self._trace(source) for source in sources + spots]
+        traced = [self._trace(source, step) for source in sources + spots]
         # The spots' light is part of Cycles' indirect pass: take it out, but never all of that.
         of_spots = np.full_like(self.indirect, 1e-12)
         for spot, (_, weight) in zip(spots, traced[len(sources) :], strict=True):
@@ -75,13 +77,13 @@ class RoomLight:
             share = weight * source.color.sum() / level
             self.direct.append(DirectLight(source, reaches, weight, share * (share > _NEGLIGIBLE)))
 
-    def _trace(self, source: LightPoints) -> tuple[np.ndarray, np.ndarray]:
-        reaches, weight = np.zeros(self.lit.size, np.uint32), np.zeros(self.lit.size, np.float32)
-        for start in range(0, self.lit.size, _BATCH):
-            batch = slice(start, start + _BATCH)
-            rays = rays_to(source, self.positions[batch], self.normals[batch], None, EVERYWHERE)
-            clear = ~self.solid.blocked(rays.origins, rays.directions)
-            count = len(weight[batch])
-            reaches[batch] = np.bincount(rays.receivers, np.ldexp(clear.astype(float), rays.points), count)
-            weight[batch] = np.bincount(rays.receivers, clear * rays.weights, count)
-        return reaches, weight.reshape(self.lit.shape)
+    def _trace(self, source: LightPoints, stride: int) -> tuple[np.ndarray, np.ndarray]:
+        reaches = reaching(source, self.solid, self.lit, self.positions, self.normals, stride)
+        return reaches, total_weights(source, self.positions, self.normals, reaches).reshape(self.lit.shape)
+
+
+def _broad(image: np.ndarray, step: int) -> np.ndarray:
+    """Blurred over a hundredth of its width, at one `step`-th of its size."""
+    height, width = image.shape[:2]
+    small = cv2.resize(image, (-(-width // step), -(-height // step)), interpolation=cv2.INTER_AREA)
+    return cv2.resize(cv2.GaussianBlur(small, (0, 0), max(2.5, width / 100) / step), (width, height))

@@ -9,7 +9,7 @@ import numpy as np
 from omniflow.render.bounce import IndirectChange, MoverPatches, shadow_patches
 from omniflow.render.cycles_lens import Box, crop
 from omniflow.render.light_points import rays_to
-from omniflow.render.refine import refined
+from omniflow.render.refine import coarse_stride, refined
 from omniflow.render.room_light import DirectLight, RoomLight
 from omniflow.scene.scene import Moment, Scene
 
@@ -22,7 +22,7 @@ class Shadows:
         self._room, self._plate, self._tolerance = room, plate, tolerance
         self._patches = MoverPatches([mover.mesh for mover in scene.movers], scene.at(0))
         self._starts = np.cumsum([0, *(len(mover.mesh.vertices) for mover in scene.movers[:-1])])
-        self._stride = 2 ** max(0, round(np.log2(max(plate.shape) / _COARSE_GRID)))
+        self._stride = coarse_stride(plate, _COARSE_GRID)
         self._radiance_per_light = plate / _filtered(room.total)
         shell = scene.site.furnished.room
         self._room_area = 2 * shell.outline.area + shell.outline.length * shell.height

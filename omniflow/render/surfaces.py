@@ -1,5 +1,7 @@
 """What a mesh's faces mean for light."""
 
+from dataclasses import replace
+
 import cv2
 import numba
 import numpy as np
@@ -28,6 +30,12 @@ def face_areas(vertices: np.ndarray, faces: np.ndarray) -> np.ndarray:
 
 def face_albedos(mesh: Mesh) -> np.ndarray:
     return np.array([_mean_albedo(material) for material in mesh.materials])[mesh.face_materials]
+
+
+def in_plain_colors(mesh: Mesh) -> Mesh:
+    """The mesh as diffuse bounces see it: each material matte, in its mean color. Metal only shines, so it is dark."""
+    plain = (Material(tuple(_mean_albedo(m) * (1 - m.metallic)), glow=m.glow) for m in mesh.materials)
+    return replace(mesh, materials=tuple(plain))
 
 
 def _mean_albedo(material: Material) -> np.ndarray:

@@ -1,6 +1,10 @@
 """What the engines ask of a path tracer. All of it pickles, so the tracer may live in another process."""
 
+import hashlib
+import io
+import pickle
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -14,12 +18,26 @@ from omniflow.render.quality import Sampling
 
 @dataclass(frozen=True, eq=False)
 class Stage:
-    """All that stays still."""
+    """All that stays still. Copies are equal, so a tracer knows a room again, whoever sends it."""
 
     mesh: Mesh
     lights: tuple[Light, ...]
     lens: CyclesLens
     pose: np.ndarray
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Stage) and self._digest == other._digest
+
+    def __hash__(self) -> int:
+        return hash(self._digest)
+
+    @cached_property
+    def _digest(self) -> bytes:
+        contents = io.BytesIO()
+        pickler = pickle.Pickler(contents)
+        pickler.fast = True  # by value alone: which of the objects are one and the same differs between copies
+        pickler.dump((self.mesh, self.lights, self.lens, self.pose))
+        return hashlib.sha256(contents.getbuffer()).digest()
 
 
 class Shot(NamedTuple):
@@ -31,8 +49,8 @@ class Shot(NamedTuple):
 class Tracer(Protocol):
     device: str
 
-    def plate(self, stage: Stage, box: Box, sampling: Sampling) -> np.ndarray:
-        """(h, w, 6): the empty room, and the indirect light that falls on it, as a white surface's radiance."""
+    def plate(self, stage: Stage, boxes: tuple[Box, ...], sampling: Sampling) -> list[np.ndarray]:
+        """(h, w, 6) for each box: the empty room, and the indirect light on it, as a white surface's radiance."""
 
     def shots(
         self, stage: Stage, movers: tuple[Mover, ...], shots: list[Shot], sampling: Sampling, movers_only: bool

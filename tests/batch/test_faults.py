@@ -7,7 +7,7 @@ import sys
 import psutil
 import pytest
 from batch_runs import alive, contents, running, stamps, wait_until
-from fake_clips import attempts, run_fake
+from fake_clips import FakeTracer, attempts, run_fake
 
 from omniflow.dataset.layout import finished_clips
 from omniflow.errors import InputError
@@ -42,6 +42,14 @@ def test_a_broken_or_hung_worker_is_replaced(tmp_path, capsys, unbroken, fault, 
     assert contents(tmp_path / "set/clips") == unbroken
     assert leftovers(tmp_path / "set") == []
     assert not any(psutil.pid_exists(pid) for _, pid in attempts(tmp_path))
+
+
+def test_a_long_first_compile_for_a_gpu_is_no_hang(tmp_path, monkeypatch, unbroken):
+    monkeypatch.setattr("omniflow.batch.missing_clips.choose_gpus", lambda config: ["fake"])
+    monkeypatch.setattr("omniflow.batch.local_pool.new_tracer", FakeTracer)
+    monkeypatch.setenv("FAKE_COMPILE_SECONDS", "6")
+    assert run_fake(tmp_path / "set", "batch.frame_timeout=4", "batch.retries=0") == {}
+    assert contents(tmp_path / "set/clips") == unbroken
 
 
 def test_a_clip_that_keeps_failing_is_reported_and_the_next_run_makes_only_that(tmp_path, unbroken):

@@ -92,10 +92,11 @@ def test_the_eta_starts_from_the_forecast_and_follows_the_measured_pace(monkeypa
 
 def test_one_tracer_answers_many_workers(tmp_path_factory):
     address, key = str(tmp_path_factory.mktemp("gpu") / "socket"), os.urandom(32)
-    server = Child(SimpleQueue(), serve_tracer, address, key, FakeTracer)
+    server = Child(SimpleQueue(), serve_tracer, address, key, FakeTracer, 4)
 
     def ask(factor):
         proxy = TracerProxy("fake", address, key)
+        assert proxy.plate("one room") == 1
         return [proxy.scaled(np.ones(100_000), factor=factor) for _ in range(5)]
 
     try:

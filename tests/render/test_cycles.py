@@ -1,6 +1,8 @@
 """Cycles as a witness for the lens, and the layered engine against whole frames."""
 
+import pickle
 from dataclasses import replace
+from functools import partial
 
 import cv2
 import numpy as np
@@ -14,11 +16,12 @@ from omniflow.geometry import shapes
 from omniflow.geometry.lights import Bulb, Sun
 from omniflow.geometry.mesh import Item, Material
 from omniflow.labels.backdrop import view_room
-from omniflow.render import tiles
+from omniflow.render import room_light, tiles
 from omniflow.render.cycles_lens import LensFit
 from omniflow.render.engines import FullEngine, LayeredEngine
 from omniflow.render.quality import Sampling, quality_of
 from omniflow.render.room_light import RoomLight
+from omniflow.render.tracer import Shot
 from omniflow.scene.sight import to_camera
 from omniflow.scene.site import Furnished
 
@@ -49,14 +52,16 @@ def skewed_camera():
 def test_cycles_position_pass_reprojects_onto_pixel_centres(tracer, camera):
     import bpy
 
+    from omniflow.render.blender_scene import empty_scene
     from omniflow.render.cycles import render_passes
 
     whole = (0, 0, camera.width, camera.height)
     assert LensFit(camera).border(whole) == whole
-    tracer.plate(engine(FullEngine, tracer, toy_site(camera)).stage, whole, Sampling(1, None))
+    tracer.plate(engine(FullEngine, tracer, toy_site(camera)).stage, (whole,), Sampling(1, None))
     bpy.context.view_layer.use_pass_position = True
     bpy.context.scene.cycles.filter_width = 0.01
     points = render_passes(whole)["Position"][camera.valid]
+    empty_scene()
     assert np.abs(camera.project(to_camera(camera, points)) - np.argwhere(camera.valid)[:, ::-1]).max() < 0.02
 
 
@@ -180,6 +185,54 @@ def test_a_frame_does_not_depend_on_what_was_rendered_before(tracer):
     alone = next(renderer.frames(scene, range(1, 2), 0))
     list(renderer.frames(scene, range(1), 0.5))
     assert np.array_equal(list(renderer.frames(scene, range(2), 0))[1], alone)
+
+
+@pytest.mark.parametrize("device", ["cpu", "kept like a GPU's"])
+def test_a_session_that_lasts_gives_the_pictures_of_a_new_one(tracer, monkeypatch, device):
+    from omniflow.render.blender_scene import empty_scene
+
+    bulb = Bulb(np.array([1.0, 1, 2]), 0.2, (3, 2, 1))
+    sites = [toy_site(ceiling_camera(24), lights=lights) for lights in ((PANEL, bulb), (bulb,))]
+    stages = [engine(FullEngine, tracer, site).stage for site in sites]
+    posts = [toy_actor(POST, [(x, 0.3, 0), (x, 0.5, 0)]).body for x in (0.8, -0.5)]
+    box, few = (0, 0, 24, 24), Sampling(3, None)
+    calls = [
+        partial(tracer.plate, stages[0], (box,), Sampling(5, None)),
+        partial(tracer.shots, stages[0], posts[:1], [Shot(0, box, 0.5)], few, True),
+        partial(tracer.shots, stages[0], posts, [Shot(1, box, 0)], few, False),
+        partial(tracer.shots, stages[1], posts[1:], [Shot(0, box, 0)], few, True),
+        partial(tracer.plate, stages[1], (box,), few),
+    ]
+    alone = [(empty_scene(), call())[1] for call in calls]
+    monkeypatch.setattr(tracer, "device", device)
+    monkeypatch.setattr("omniflow.render.cycles._use_gpu", lambda name: None)
+    for number in (0, 1, 2, 3, 4, 2, 1, 3, 0):
+        assert np.array_equal(calls[number](), alone[number]), number
+
+
+def test_copies_of_a_stage_are_equal(tracer):
+    stage = engine(FullEngine, tracer, toy_site(ceiling_camera(24))).stage
+    assert pickle.loads(pickle.dumps(stage)) == stage != replace(stage, lights=())
+
+
+def test_a_textured_floor_lights_the_movers_as_in_whole_frames(tracer):
+    checks = np.tile(np.array([[[230, 40, 40], [120, 40, 230]]], np.uint8), (2, 1, 1)).repeat(8, 0).repeat(8, 1)
+    site = toy_site(ceiling_camera(32, fov=40), material=Material(texture=checks, specular=0.5))
+    scene = toy_scene(site, toy_actor(block((1, 1, 0.2), material=Material()), [(0, 0, 0)]))
+    ours, whole = (
+        next(engine(kind, tracer, site, 64).frames(scene, range(1), 0))[12:20, 12:20].mean((0, 1))
+        for kind in (LayeredEngine, FullEngine)
+    )
+    assert whole[0] > 1.03 * whole[1] and ours == pytest.approx(whole, rel=0.015)
+
+
+def test_light_traced_from_a_coarse_grid_is_that_of_every_pixel(monkeypatch):
+    site = toy_site(ceiling_camera(128), [block((0.5, 2, 0.05), (0.3, 0, 0.8)), block((0.4, 0.4, 1), (-1, 1, 0))])
+    view, indirect = view_room(site), np.zeros((128, 128, 3), np.float32)
+    exact = RoomLight(site, view, indirect, 16).direct[0].reaches
+    monkeypatch.setattr(room_light, "_COARSE_GRID", 32)
+    assert len(np.unique(exact)) > 10
+    assert (RoomLight(site, view, indirect, 16).direct[0].reaches != exact).mean() < 0.005
 
 
 def test_people_keep_their_own_textures_from_call_to_call(tracer):

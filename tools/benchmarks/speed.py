@@ -80,12 +80,13 @@ def _label_pass(config: Config, index: int) -> float:
     """One sample with the Vector, depth and index passes, persistent data, no bounces and no denoiser."""
     import bpy
 
-    from omniflow.render.blender_scene import add_animated, load_stage, set_sampling
+    from omniflow.render.blender_scene import add_animated, add_stage, empty_scene, set_sampling
     from omniflow.render.cycles import render_passes
 
     scene = Planner(config).scene(index)
     site = scene.site
-    load_stage(Stage(site.furnished.mesh, site.lights, LensFit(site.camera).lens, site.camera.pose))
+    empty_scene()
+    add_stage(Stage(site.furnished.mesh, site.lights, LensFit(site.camera).lens, site.camera.pose))
     set_sampling(Sampling(1, None))
     for mover in scene.movers:
         add_animated(mover.category, mover)
