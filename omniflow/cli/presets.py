@@ -22,7 +22,9 @@ def presets(name: str | None = None, /, *, out: Path | None = None) -> None:
     groups = {"Presets": shipped.presets(), "Room templates": shipped.room_templates(), "Models": shipped.models()}
     if name is None:
         for title, group in groups.items():
-            print(f"{title}:", *(f"  {stem:<18}{_summary(path)}".rstrip() for stem, path in group.items()), sep="\n")
+            width = max(map(len, group))
+            lines = (f"  {stem:<{width}}  {_summary(path)}".rstrip() for stem, path in group.items())
+            print(f"{title}:", *lines, sep="\n")
         print("Copy one out to edit: omniflow presets NAME")
         return
     files = {stem: path for group in groups.values() for stem, path in group.items()}
