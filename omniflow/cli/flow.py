@@ -21,10 +21,11 @@ Weights = Annotated[
 ]
 Model = Annotated[Literal["small", "large"] | None, Parameter(help="Which RAFT to download. Default: small.")]
 Zoom = Annotated[
-    float | None, Parameter(help="Scales frames for the network. Default: 2, or less to keep to 640x640 px in area.")
+    float | None, Parameter(help="Enlarges what the network sees. Default: 3, or less where that would be too large.")
 ]
 Device = Annotated[Literal["auto", "cpu", "gpu"] | None, Parameter(help="Default: a GPU, if there is one.")]
 Tta = Annotated[bool, _SWITCH, Parameter(help="Merge the flows of turned and mirrored frames: 8 times the work.")]
+WholeFrame = Annotated[bool, _SWITCH, Parameter(help="Not only the parts that change: for a camera that moves.")]
 Turns = Annotated[int | None, Parameter(help="For --tta: even turns, each also mirrored. Default: 4.")]
 Updates = Annotated[int | None, Parameter(help="RAFT's refinements. Default: 12.")]
 Scored = Annotated[Split | None, Parameter(help="The split to score. Default: test, or else val, or else train.")]
@@ -82,6 +83,7 @@ def evaluate(
     split: Scored = None,
     pairs: int | None = None,
     updates: Updates = None,
+    whole_frame: WholeFrame = False,
     zoom: Zoom = None,
     device: Device = None,
 ) -> None:
@@ -119,6 +121,7 @@ def estimate(
     pairs: int | None = None,
     fps: float | None = None,
     updates: Updates = None,
+    whole_frame: WholeFrame = False,
     zoom: Zoom = None,
     device: Device = None,
 ) -> None:

@@ -136,6 +136,3 @@ def require_shape(film: Framed, calibration: Camera, file: Path | None) -> None:
             f"{film.path}: {width}x{height} px, which is not the shape of the "
             f"{calibration.width}x{calibration.height} that {file} was calibrated at"
         )
-
-
-_camera = footage_camera

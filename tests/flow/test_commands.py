@@ -4,6 +4,8 @@ import cv2
 import numpy as np
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 from real_sets import imported, main_returning
 from small_sets import write_real_set, write_small_set
 
@@ -16,6 +18,7 @@ from omniflow.learn.flow.evaluate import BASELINES
 from omniflow.learn.flow.pairs import Labelled, choose_pairs
 from omniflow.learn.flow.scores import Scores, Truth
 from omniflow.learn.flow.warping import warp_errors
+from omniflow.learn.flow.windows import plan_windows
 from omniflow.viewer.video import mp4_bytes
 
 
@@ -88,7 +91,6 @@ def test_a_set_of_one_room_without_masks(tmp_path, camera, untrained, capsys):
         (lambda root: write_small_set(root, 1, 1, 32), [], "two frames or more"),
         (lambda root: write_small_set(root, 1, 2, 32), ["--split", "test"], "no clip is in the test split"),
         (lambda root: write_small_set(root, 1, 2, 32), ["--model", "large"], "holds RAFT-small"),
-        (lambda root: write_small_set(root, 1, 2, 200), ["--zoom", "8"], "lower --zoom"),
         (lambda root: root, ["--pairs", "0"], "pairs: should be greater"),
     ],
 )
@@ -98,13 +100,37 @@ def test_bad_input_is_named(tmp_path, untrained, make, flags, message):
 
 
 @pytest.mark.parametrize(
-    ("size", "given"), [((45, 37), (128, 128)), ((201, 99), (408, 200)), ((1280, 720), (856, 480))]
+    ("size", "wanted"), [((40, 37), (128, 128)), ((201, 99), (608, 304)), ((1280, 720), (856, 480))]
 )
-def test_any_size_is_scaled_and_padded_and_its_vectors_scaled_back(untrained, seen, size, given):
+def test_any_size_is_scaled_and_padded_and_its_vectors_scaled_back(untrained, seen, size, wanted):
     first, second = np.array(sliding(*size, 2))[:, None]
     (flow,) = Raft.load(untrained).flows(first, second)
-    assert seen == [given] and flow.shape == (*size[::-1], 2)
+    assert seen == [wanted] and flow.shape == (*size[::-1], 2)
     assert np.allclose(np.median(flow, axis=(0, 1)), (2, -1), atol=0.15)
+
+
+def test_only_what_moves_is_looked_at_and_enlarged(untrained, seen):
+    frames = np.random.default_rng(0).normal(128, 2, (2, 700, 1000, 3)).astype(np.uint8)
+    for frame, pattern in zip(frames, sliding(60, 60, 2), strict=True):
+        frame[:60, 940:], frame[400:460, 300:360] = pattern, pattern[::-1, ::-1]
+    network = Raft.load(untrained)
+    (flow,) = network.flows(*frames[:, None])
+    assert len(seen) == 2 and 2 * 60 < min(seen)[0] < 500
+    assert np.allclose(np.median(flow[:60, 940:], axis=(0, 1)), (2, -1), atol=0.15)
+    assert np.allclose(np.median(flow[400:460, 300:360], axis=(0, 1)), (-2, 1), atol=0.15)
+    assert not flow[100:350].any()
+    assert not network.flows(frames[:1], frames[:1]).any() and len(seen) == 2
+
+
+@given(st.integers(2, 9000), st.integers(2, 9000), st.sampled_from([None, 0.5, 8]), st.data())
+def test_a_window_holds_its_box_inside_the_frame_in_bounded_memory(width, height, zoom, data):
+    x, y = data.draw(st.integers(0, width - 1)), data.draw(st.integers(0, height - 1))
+    box = x, y, data.draw(st.integers(1, width - x)), data.draw(st.integers(1, height - y))
+    (window,) = plan_windows([box], width, height, zoom)
+    start, size = np.reshape(window.seen, (2, 2))
+    assert (start >= 0).all() and (start <= box[:2]).all()
+    assert (np.add(box[:2], box[2:]) <= start + size).all() and (start + size <= (width, height)).all()
+    assert np.prod(window.size) <= (1600 if zoom else 704) ** 2
 
 
 def test_estimate_writes_flow_and_a_preview_but_never_over_them(video, untrained, seen, tmp_path, monkeypatch):

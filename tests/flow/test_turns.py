@@ -35,16 +35,15 @@ def along_ramps(firsts, seconds):
     return torch.einsum("ij,njhw->nihw", slopes.inverse(), firsts - seconds)
 
 
-@pytest.mark.parametrize("known", [lens(), lens(fx=30, fy=30), None])
+@pytest.mark.parametrize("known", [lens(), None])
 def test_quarter_turns_and_mirrors_turn_back_exactly_at_every_pixel(known):
     random = torch.Generator().manual_seed(0)
     second = torch.randn(HEIGHT, WIDTH, 16, generator=random)
-    inside = torch.from_numpy(known.covers(*GRID.numpy().transpose(2, 0, 1))) if known else GRID[..., 0] >= 0
-    targets = GRID[inside][torch.randint(int(inside.sum()), (HEIGHT, WIDTH), generator=random)].long()
+    targets = GRID.view(-1, 2)[torch.randint(HEIGHT * WIDTH, (HEIGHT, WIDTH), generator=random)].long()
     first, truth = second[targets[..., 1], targets[..., 0]], channels_first(targets - GRID)
     for view in views(4, WIDTH, HEIGHT, known):
         found = view.estimate(matching, channels_first(first), channels_first(second))
-        assert (found - truth)[..., inside].abs().max() < 1e-3
+        assert (found - truth).abs().max() < 1e-3
 
 
 @given(st.floats(0, 6.3), st.booleans(), st.floats(22, 30), st.floats(18, 22), st.floats(0.94, 1.06))

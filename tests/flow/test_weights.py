@@ -19,7 +19,7 @@ def test_the_authors_small_network_scores_as_known_on_kitti(real_data, monkeypat
         cv2.imread(str(real_data / f"flow/kitti/{name}.png"), cv2.IMREAD_UNCHANGED)[:368, :1216, ::-1]
         for name in ("frame1", "frame2", "flow_gt")
     )
-    (flow,) = Raft.load(real_data / "flow/raft-small.pth", zoom=1).flows(first[None], second[None])
+    (flow,) = Raft.load(real_data / "flow/raft-small.pth", zoom=1, whole_frame=True).flows(first[None], second[None])
     errors = np.linalg.norm(flow - (truth[..., :2] - 32768.0) / 64, axis=-1)
     assert errors[truth[..., 2] > 0].mean() == pytest.approx(8.4, abs=0.1)
 

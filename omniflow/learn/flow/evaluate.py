@@ -10,12 +10,12 @@ import numpy as np
 from omniflow.camera import Camera
 from omniflow.dataset.parallel import with_progress
 from omniflow.imports.estimators import DIS, FlowEstimator
-from omniflow.learn.flow.estimator import Raft, zoom_for
+from omniflow.learn.flow.estimator import Raft
 from omniflow.learn.flow.options import EvalOptions
 from omniflow.learn.flow.pairs import Pair, choose_pairs, split_to_score
 from omniflow.learn.flow.scores import Scores, Truth
 
-_BATCH, _BATCH_PIXELS = 8, 2**23
+_BATCH, _BATCH_PIXELS = 50, 2**23
 
 
 class ZeroFlow:
@@ -35,10 +35,10 @@ def evaluate(data: Path, options: EvalOptions) -> dict[str, Any]:
     network = Raft.of(options)
     plain = {"without_tta": network.changed(tta=False)} if options.tta else {}
     scores = score_pairs(BASELINES | plain | {"network": network}, pairs)
-    return scores.pop("network") | describe_pairs(pairs, options.zoom) | {"baselines": scores}
+    return scores.pop("network") | describe_pairs(pairs) | {"baselines": scores}
 
 
-def describe_pairs(pairs: Sequence[Pair], zoom: float | None) -> dict[str, Any]:
+def describe_pairs(pairs: Sequence[Pair]) -> dict[str, Any]:
     clips = {pair.clip for pair in pairs}
     camera = pairs[0].clip.camera
     return {
@@ -47,7 +47,6 @@ def describe_pairs(pairs: Sequence[Pair], zoom: float | None) -> dict[str, Any]:
         "clips": len(clips),
         "rooms": len({clip.room for clip in clips}),
         "size": [camera.width, camera.height],
-        "zoom": zoom_for(camera.width, camera.height, zoom),
         "people_include_props": any("mask" not in clip.modalities for clip in clips),
     }
 

@@ -19,7 +19,7 @@ from omniflow.exports.flow_benchmarks import encode_kitti, write_flo
 from omniflow.imports.estimators import resized, with_forward_flow
 from omniflow.imports.films import Film
 from omniflow.imports.footage import open_film, require_shape
-from omniflow.learn.flow.estimator import Raft, zoom_for
+from omniflow.learn.flow.estimator import Raft
 from omniflow.learn.flow.options import EstimateOptions
 from omniflow.viewer.colours import flow_colours
 from omniflow.viewer.video import write_mp4
@@ -52,10 +52,10 @@ def estimate_footage(source: Path, out: Path, options: EstimateOptions) -> dict[
             yield _side_by_side(rgb, flow, full_colour)
 
     summary = {"source": source.name, "estimator": estimator.name, "pairs": count, "size": film.size, "fps": fps}
-    summary |= {"frame_step": options.frame_step, "zoom": zoom_for(*film.size, options.zoom)}
+    summary |= {"frame_step": options.frame_step, "preview_full_colour_px": full_colour}
     with draft_of(out, "estimate", last=_SUMMARY) as draft:
         write_mp4(draft.absolute() / "preview.mp4", written(draft), fps)
-        (draft / _SUMMARY).write_bytes(json_bytes(summary | {"preview_full_colour_px": full_colour}))
+        (draft / _SUMMARY).write_bytes(json_bytes(summary))
     return summary
 
 

@@ -21,6 +21,7 @@ class NetworkOptions(Settings):
 
 class EstimatorOptions(NetworkOptions):
     updates: int = Field(12, ge=1, le=100)
+    whole_frame: bool = False
     tta: bool = False
     turns: int = Field(4, ge=1, le=36)
 

@@ -10,13 +10,14 @@ from torch import Tensor
 
 from omniflow.errors import InputError
 from omniflow.imports.estimators import resized
-from omniflow.learn.flow.estimator import zoom_for
 from omniflow.learn.flow.pairs import Pair
+from omniflow.learn.flow.windows import MOST_ZOOM
 from omniflow.machine import usable_memory
 from omniflow.seeding import stream
 
 _PAIRS_FOR_A_ROOM_PATCH = 6  # every pair gives a patch around a person; one in six also gives one from anywhere
 _SIDE_IN_CROPS = 1.5  # room to turn, shift and shrink
+_FRAME_SIDE = 960  # px after the zoom, at most, so that a person fits into a crop
 _BYTES_A_PIXEL = 14
 
 
@@ -32,7 +33,7 @@ class Patches:
 
 def read_patches(pairs: Sequence[Pair], crop: int, zoom: float | None, seed: int, device: torch.device) -> Patches:
     camera = pairs[0].clip.camera
-    zoom = zoom_for(camera.width, camera.height, zoom)
+    zoom = zoom or min(MOST_ZOOM, _FRAME_SIDE / min(camera.width, camera.height))
     shrink = min(zoom, 1)  # shrinking is done here, and enlarging with each crop
     side = round(_SIDE_IN_CROPS * crop * shrink / zoom)
     count = len(pairs) + len(pairs) // _PAIRS_FOR_A_ROOM_PATCH

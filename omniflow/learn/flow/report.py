@@ -9,7 +9,7 @@ from omniflow.learn.tables import Cell, markdown
 _METHODS = {
     "zero": "Zero flow",
     "dis": "DIS",
-    "not_enlarged": "Pretrained, not enlarged",
+    "whole_frame": "Pretrained, whole frames at their size",
     "pretrained": "Pretrained",
     "pretrained_tta": "Pretrained, TTA",
     "finetuned": "Fine-tuned",
@@ -97,7 +97,7 @@ def _scored(result: Mapping[str, Any]) -> str:
     width, height = result["size"]
     return (
         f"Split: {result['split']}. Pairs: {result['pairs']}. Clips: {result['clips']}. Rooms: {result['rooms']}. "
-        f"Size: {width}x{height} px. Zoom: {result['zoom']:.3g}."
+        f"Size: {width}x{height} px."
     )
 
 

@@ -30,7 +30,7 @@ _MARK = ".omniflow-flow-study"
 def run_study(data: Path, out: Path, options: StudyOptions) -> dict[str, Any]:
     """Networks that an earlier call has trained in `out` are kept, and only scored."""
     split = split_to_score(data, options.split)
-    scored = describe_pairs(choose_pairs(data, split, options.eval_pairs), options.zoom)
+    scored = describe_pairs(choose_pairs(data, split, options.eval_pairs))
     held = len(choose_pairs(data, "train", max(options.pairs), options.seed))
     counts = sorted({min(count, held) for count in options.pairs})
     shared = options.model_dump(include={*NetworkOptions.model_fields, *Recipe.model_fields})
@@ -88,8 +88,8 @@ def _run(job: _Job) -> dict[str, dict[str, Any]]:
         return score_pairs({key: network}, pairs)
 
     estimators = ({} if job.pairs else BASELINES) | {key: network, f"{key}_tta": network.changed(tta=True)}
-    # Enlarging helps by itself, and the table must show how much.
-    enlarged = not job.pairs and describe_pairs(pairs, options.zoom)["zoom"] > 1
-    scores = score_pairs(estimators | ({"not_enlarged": network.changed(zoom=1)} if enlarged else {}), pairs)
+    # Enlarged windows help by themselves, and the table must show how much.
+    plain = {} if job.pairs else {"whole_frame": network.changed(whole_frame=True, zoom=1)}
+    scores = score_pairs(estimators | plain, pairs)
     films = [warp_errors(estimators, path, job.split) for path in options.footage]
     return scores | {key: scores[key] | {"warp_errors": [errors[key] for errors in films]} for key in estimators}

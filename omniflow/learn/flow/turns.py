@@ -29,29 +29,28 @@ class View:
 
     @classmethod
     def turned(cls, angle: float, mirrored: bool, width: int, height: int, lens: Lens | None) -> "View":
-        """The view's frame is drawn around the turned picture, or its circle, so that nothing is cut off."""
+        """Turning a frame about the principal point moves each of its parts, and turns it by `matrix`.
+
+        The view follows the part, so nothing is cut off, and quarter turns need no interpolation even where the
+        principal point lies off centre or between pixels.
+        """
         stretch = np.eye(2) if lens is None else lens.matrix  # pixels need not be square
         matrix = stretch @ turn_matrix(angle, mirrored) @ np.linalg.inv(stretch)
-        centre = np.zeros(2) if lens is None else lens.centre
-        corners = (np.array([(0, 0), (width - 1, 0), (0, height - 1), (width - 1, height - 1)]) - centre) @ matrix.T
-        low, high = corners.min(0), corners.max(0)
-        if lens is not None:
-            reach = lens.radius(lens.max_angle) * np.linalg.norm(stretch, axis=1) + 1
-            # Cut whole pixels only: quarter turns then need no interpolation, wherever the centre is.
-            low, high = low + np.floor(np.maximum(-reach - low, 0)), np.minimum(high, reach)
-        return cls(matrix, -matrix @ centre - low, *(np.ceil(high - low - 1e-6).astype(int) + 1).tolist())
+        corners = np.array([(0, 0), (width - 1, 0), (0, height - 1), (width - 1, height - 1)]) @ matrix.T
+        return cls(matrix, -corners.min(0), *(np.ceil(np.ptp(corners, axis=0) - 1e-6).astype(int) + 1).tolist())
 
     def estimate(self, estimate: Estimate, firsts: Tensor, seconds: Tensor) -> Tensor:
         """The flow that is found in this view, turned back."""
         count, _, height, width = firsts.shape
-        matrix, inverse, shift = firsts.new_tensor(
-            np.stack([self.matrix, np.linalg.inv(self.matrix), [self.shift, self.shift]])
+        matrix, inverse, shift = (
+            torch.from_numpy(each).float().to(firsts.device, non_blocking=True)
+            for each in (self.matrix, np.linalg.inv(self.matrix), self.shift)
         )
-        sources = _apply(inverse, pixel_grid(self.height, self.width, firsts.device) - shift[0])
+        sources = _apply(inverse, pixel_grid(self.height, self.width, firsts.device) - shift)
         flow = estimate(
             *(sample(each, sources.expand(count, -1, -1, -1), beyond="border") for each in (firsts, seconds))
         )
-        places = _apply(matrix, pixel_grid(height, width, firsts.device)) + shift[0]
+        places = _apply(matrix, pixel_grid(height, width, firsts.device)) + shift
         vectors = sample(flow, places.expand(count, -1, -1, -1), beyond="border")
         return _apply(inverse, vectors.permute(0, 2, 3, 1)).permute(0, 3, 1, 2)
 
