@@ -2,3 +2,4 @@
 kind: silhouettes
 embedding: pca
 distance: correlation
+dimensions: 60

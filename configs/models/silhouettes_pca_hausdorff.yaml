@@ -2,3 +2,4 @@
 kind: silhouettes
 embedding: pca
 distance: hausdorff
+dimensions: 60

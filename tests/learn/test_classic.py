@@ -119,7 +119,7 @@ def test_silhouettes_stand_upright_and_fill_the_picture(bearing, scale):
     out, across = x * np.cos(bearing) + y * np.sin(bearing) - 60, y * np.cos(bearing) - x * np.sin(bearing)
     wedge = (out < 60 * scale) & (np.abs(across) < out / 4)  # wide at the head, which is farther from the centre
     subject = Subject(camera, 12, range(2), [SimpleNamespace(instances=wedge.astype(int))] * 2)
-    widths = upright_silhouettes(subject, 24, True)[0][0].sum(axis=1)
+    widths = upright_silhouettes(subject, 24)[0][0].sum(axis=1)
     assert widths[:12].sum() > 2 * widths[12:].sum() and (widths > 0).sum() >= 20
 
 
@@ -172,7 +172,7 @@ def test_only_the_discriminant_embedding_sees_the_order_of_frames():
     axes = [
         principal_axes(sequences.reshape(-1, 3), 1),
         lda_axes(sequences, labels, 1, 0),
-        discriminant_axes(sequences, labels, np.zeros(80, bool), 1, 0, None),
+        discriminant_axes(sequences, labels, np.zeros(80, bool), 1, 0),
     ]
     assert [np.abs(each).argmax() for each in axes] == [0, 1, 2]
 

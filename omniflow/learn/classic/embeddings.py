@@ -1,7 +1,6 @@
 """Linear maps of frames that tell actions apart. Sequences are (N, length, features), and a map's columns its axes."""
 
 import numpy as np
-from scipy import sparse
 from scipy.linalg import eigh
 
 from omniflow.learn.classic.sequences import align
@@ -21,18 +20,12 @@ def lda_axes(sequences: np.ndarray, labels: np.ndarray, count: int, shrinkage: f
 
 
 def discriminant_axes(
-    sequences: np.ndarray, labels: np.ndarray, repeats: np.ndarray, count: int, shrinkage: float, neighbours: int | None
+    sequences: np.ndarray, labels: np.ndarray, repeats: np.ndarray, count: int, shrinkage: float
 ) -> np.ndarray:
     """Along these, the aligned frames of one action differ least, and those of two actions most."""
-    correlations, rolls = align(sequences, sequences, repeats[:, None] | repeats)
-    same = labels[:, None] == labels
-    scatters = []
-    for pairs in (~same, same):
-        if neighbours and neighbours < len(pairs):
-            candidates = np.where(pairs, correlations, -2)
-            pairs = pairs & (candidates >= np.partition(candidates, -neighbours, axis=1)[:, -neighbours, None])
-        scatters.append(difference_scatter(sequences, pairs, rolls))
-    return _leading(scatters[0], _shrunk(scatters[1], shrinkage), count)
+    rolls, same = align(sequences, sequences, repeats[:, None] | repeats)[1], labels[:, None] == labels
+    between, within = (difference_scatter(sequences, pairs, rolls) for pairs in (~same, same))
+    return _leading(between, _shrunk(within, shrinkage), count)
 
 
 def difference_scatter(sequences: np.ndarray, pairs: np.ndarray, rolls: np.ndarray) -> np.ndarray:
@@ -41,7 +34,7 @@ def difference_scatter(sequences: np.ndarray, pairs: np.ndarray, rolls: np.ndarr
     uses = np.repeat(pairs.sum(axis=0) + pairs.sum(axis=1), sequences.shape[1])
     partners = np.zeros(sequences.shape)
     for roll in np.unique(rolls[pairs]):
-        chosen = sparse.csr_array(pairs & (rolls == roll), dtype=sequences.dtype)
+        chosen = (pairs & (rolls == roll)).astype(sequences.dtype)
         partners += np.roll((chosen @ flat).reshape(sequences.shape), roll, axis=1)
     cross = frames.T @ partners.reshape(frames.shape)
     return (frames.T * uses) @ frames - cross - cross.T

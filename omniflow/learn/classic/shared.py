@@ -24,7 +24,7 @@ _BATCH = 64
 
 class ClassicOptions(Settings):
     mirror: bool = True  # also learn from each clip's mirror image
-    most_clips: int = Field(4000, ge=2, le=20_000)  # the time grows with the square of this
+    most_clips: int = Field(4000, ge=2, le=10_000)  # the time grows with the square of this
 
     @property
     def needs(self) -> tuple[Modality, ...]:

@@ -16,28 +16,24 @@ _FINER = 3  # silhouettes are cut this much larger, so that their edges are soft
 _SHORTEST_PERIOD = 0.4  # seconds
 
 
-def upright_silhouettes(subject: Subject, size: int, each_frame: bool) -> tuple[np.ndarray, float] | None:
-    """(T, size, size) from 0 to 1, and their rate. They fill each frame, or else share the largest one's scale."""
+def upright_silhouettes(subject: Subject, size: int) -> tuple[np.ndarray, float] | None:
+    """(T, size, size) from 0 to 1, and their rate. The largest fills its picture, and the others share its scale."""
     step = max(1, round(subject.fps / _RATE), -(-len(subject) // _MOST_FRAMES))
-    positions, masks, views = range(0, len(subject), step), [], []
-    seen = []
-    for at, position in enumerate(positions):
-        mask = np.equal(subject.pictures(position).instances, subject.instance).view(np.uint8)  # type: ignore[arg-type]
-        if (pixels := cv2.findNonZero(mask)) is not None:
-            rays = subject.camera.unproject(cv2.convexHull(pixels).reshape(-1, 2).astype(float))
+    masks, views, seen = [], [], []
+    for at, position in enumerate(range(0, len(subject), step)):
+        mask = np.equal(np.asarray(subject.pictures(position).instances), subject.instance).view(np.uint8)
+        if outlines := cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            rays = subject.camera.unproject(cv2.convexHull(np.vstack(outlines)).reshape(-1, 2).astype(float))
             views.append(aim_upright(subject.camera, rays, _FINER * size, _FINER * size, margin=0.1))
             masks.append(mask * 255)
             seen.append(at)
     if len(seen) < 2:
         return None
-    if not each_frame:
-        views = [replace(view, focal=min(other.focal for other in views)) for view in views]
-    cuts = [
-        cv2.resize(view.warp(mask), (size, size), interpolation=cv2.INTER_AREA)
-        for view, mask in zip(views, masks, strict=True)
-    ]
+    focal = min(view.focal for view in views)
+    large = (replace(view, focal=focal).warp(mask) for view, mask in zip(views, masks, strict=True))
+    cuts = np.array([cv2.resize(each, (size, size), interpolation=cv2.INTER_AREA) for each in large], np.float32)
     # A frame without the person repeats the next one with them.
-    return np.float32(cuts)[np.searchsorted(seen, range(seen[0], seen[-1] + 1))] / 255, subject.fps / step
+    return cuts[np.searchsorted(seen, range(seen[0], seen[-1] + 1))] / 255, subject.fps / step
 
 
 def find_period(frames: np.ndarray, rate: float, least_correlation: float) -> int | None:

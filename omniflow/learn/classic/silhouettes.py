@@ -19,13 +19,11 @@ class SilhouetteOptions(ClassicOptions):
     embedding: Literal["discriminant", "lda", "pca"] = "discriminant"
     distance: Literal["correlation", "hausdorff"] = "correlation"
     size: int = Field(24, ge=4, le=64)  # pixels
-    each_frame: bool = True
     length: int = Field(12, ge=2, le=64)  # frames after warping
     periodic: float = Field(0.5, ge=0, le=1)  # the least autocorrelation of an action that repeats
     components: int = Field(60, ge=1, le=512)  # of the PCA that comes before every embedding
     dimensions: int = Field(20, ge=1, le=512)
     shrinkage: float = Field(0.1, ge=0, le=1e3)
-    neighbours: int | None = Field(None, ge=1)  # the pairs that the discriminant embedding learns from; None: all
 
     @property
     def needs(self) -> tuple[Modality, ...]:
@@ -42,7 +40,7 @@ class Silhouettes(Classic):
     options: SilhouetteOptions
 
     def describe(self, subject: Subject) -> Cycle | None:
-        if (found := upright_silhouettes(subject, self.options.size, self.options.each_frame)) is None:
+        if (found := upright_silhouettes(subject, self.options.size)) is None:
             return None
         period = find_period(*found, self.options.periodic)
         return Cycle(warped(found[0], period, self.options.length), period is not None)
@@ -79,9 +77,7 @@ class Silhouettes(Classic):
         frames -= mean
         axes = principal_axes(frames.reshape(-1, len(mean)), options.components)
         if options.embedding == "discriminant":
-            axes = axes @ discriminant_axes(
-                frames @ axes, labels, repeats, options.dimensions, options.shrinkage, options.neighbours
-            )
+            axes = axes @ discriminant_axes(frames @ axes, labels, repeats, options.dimensions, options.shrinkage)
         elif options.embedding == "lda":
             axes = axes @ lda_axes(frames @ axes, labels, options.dimensions, options.shrinkage)
         axes = axes[:, : options.dimensions]
