@@ -9,5 +9,7 @@ modalities: [rgb, flow, mask, keypoints]
 motion: [cmu, builtin]
 mocap:
   builtin_splits: [train]
+rooms:
+  lighting: [daylight, sun, ceiling, lamps, mixed]
 storage:
   jpeg_quality: 85
