@@ -42,7 +42,7 @@ def leave_one_out(recipe: Recipe, data: Path, out: Path, device: Device = "auto"
         own = [examples[at] for at in held]
         require(own, model.recognizer.needs)
         known = [actions.index(action) for action in model.card.actions]
-        scores[np.ix_(held, known)] = model.recognizer.scores([example.subject for example in own])
+        scores[held[:, None], known] = model.recognizer.scores([example.subject for example in own])
         guesses = classes.merged(scores[held]).argmax(axis=1)
         top1[name] = float(np.mean([at in classes.right_answers(each) for at, each in zip(guesses, own, strict=True)]))
     return {"model": recipe.name, "top1_by_performer": top1} | score(classes, examples, classes.merged(scores))

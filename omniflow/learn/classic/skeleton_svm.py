@@ -32,13 +32,16 @@ class SkeletonOptions(ClassicOptions):
 class SkeletonSvm(Classic):
     Options = SkeletonOptions
     options: SkeletonOptions
-    mirrored = staticmethod(skeletons.mirrored)
 
     def describe(self, subject: Subject) -> np.ndarray | None:
         return (skeletons.upright_joints if self.options.joints == "2d" else skeletons.joints_in_space)(subject)
 
     def blank(self) -> np.ndarray:
         return np.zeros((2, 17, 2 if self.options.joints == "2d" else 3))
+
+    @staticmethod
+    def mirrored(description: np.ndarray) -> np.ndarray:
+        return skeletons.mirrored(description)
 
     def fit(self, samples: Samples) -> Arrays:
         features, labels = self._features(samples.descriptions), samples.labels
