@@ -1,6 +1,7 @@
 """Flow scores as tables, and the study's plot."""
 
 import io
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,7 +10,7 @@ from omniflow.learn.tables import Cell, markdown
 _METHODS = {
     "zero": "Zero flow",
     "dis": "DIS",
-    "whole_frame": "Pretrained, whole frames at their size",
+    "whole_frame": "Pretrained, whole frames",
     "pretrained": "Pretrained",
     "pretrained_tta": "Pretrained, TTA",
     "finetuned": "Fine-tuned",
@@ -59,21 +60,24 @@ def study_rows(study: dict[str, Any]) -> list[dict[str, Cell]]:
 
 def curve_png(study: dict[str, Any]) -> bytes:
     from matplotlib.figure import Figure
+    from matplotlib.ticker import LogLocator
 
     errors = {key: scores["epe_people"] for key, scores in study["methods"].items()}
     pairs, curve = ([each[key] for each in study["curve"]] for key in ("pairs", "epe_people"))
-    figure = Figure((7.5, 4), dpi=110, layout="constrained")
+    figure = Figure((8, 4), dpi=110, layout="constrained")
     axes = figure.subplots()
     for key, colour, style in (
         ("zero", "0.6", ":"),
         ("dis", "0.3", "-."),
+        ("whole_frame", "C1", ":"),
         ("pretrained", "C1", "-"),
         ("pretrained_tta", "C1", "--"),
     ):
-        axes.axhline(errors[key] or 0, color=colour, linestyle=style, label=_METHODS[key])
+        axes.axhline(errors[key] or math.nan, color=colour, linestyle=style, label=_METHODS[key])
     axes.plot(pairs, curve, "o-", color="C0", label=_METHODS["finetuned"])
     axes.plot(pairs[-1:], [errors["finetuned_tta"]], "*", color="C2", markersize=11, label=_METHODS["finetuned_tta"])
-    axes.set(xscale="log", xlabel="Training pairs", ylabel="End-point error on people, px", ylim=(0, None))
+    axes.set(xscale="log", yscale="log", xlabel="Training pairs", ylabel="End-point error on people, px")
+    axes.yaxis.set(major_locator=LogLocator(subs=(1, 1.5, 2, 3, 4, 5, 7)), major_formatter="{x:g}")
     axes.set_xticks(pairs, map(str, pairs))
     axes.minorticks_off()
     axes.set_title(
