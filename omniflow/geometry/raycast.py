@@ -22,7 +22,8 @@ class Caster:
 
     def __init__(self, vertices: np.ndarray, faces: np.ndarray) -> None:
         self._scene = rtcore_scene.EmbreeScene(_device())
-        mesh_construction.TriangleMesh(self._scene, np.asarray(vertices, np.float32), np.asarray(faces, np.int32))
+        # embreex copies number by number through Python, which is twice as quick with 64 bits.
+        mesh_construction.TriangleMesh(self._scene, np.asarray(vertices, np.float64), np.asarray(faces, np.int64))
 
     def first_hits(self, origins: np.ndarray, directions: np.ndarray, reach: np.ndarray | float = 1e30) -> Hits:
         found = self._scene.run(*_rays(origins, directions, reach), output=True)
