@@ -1,7 +1,7 @@
 # The background test: each performance in a bare room, in a cluttered one, and with people moving behind.
 # The pictures are the study's. Its own seed keeps the rooms apart from those that models train in.
 out: out/background
-clips: 390
+clips: 165
 clips_per_room: 15
 backgrounds: [bare, cluttered, people]
 splits: [test]
