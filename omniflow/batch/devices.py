@@ -3,6 +3,7 @@
 More processes on one GPU render no faster, while labels, shadows and encoding need every CPU core.
 """
 
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -36,6 +37,8 @@ def choose_gpus(config: Config) -> list[str]:
         raise InputError(f"Blender cannot start: {found.cause}")
     if config.device == "gpu" and not found:
         raise InputError("--device gpu: Blender finds no GPU (OptiX, CUDA, HIP, Metal or oneAPI). Use --device cpu.")
+    if found:
+        print("At a GPU's first use its driver may compile Blender's kernels, which takes minutes.", file=sys.stderr)
     return found
 
 

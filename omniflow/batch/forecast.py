@@ -7,6 +7,7 @@ from omniflow.config.generate import Config
 _LABEL_BYTES = {"flow": 8e3, "depth": 3e3, "mask": 600}  # for one person in one frame
 _PICTURE_BYTES = {"jpeg": 80e3, "png": 380e3}
 _QUALITY = {"draft": 0.2, "standard": 1.0, "high": 6.0}
+START_SECONDS = 6  # until a worker has loaded its libraries and compiled code
 
 
 @dataclass(frozen=True)
@@ -25,12 +26,15 @@ class Forecast:
 
 
 def _seconds(config: Config, area: float) -> tuple[float, float]:
-    room, frame = 0.5 + 0.3 * area, config.people * (0.005 + 0.008 * area)
+    room, person, frame = 1.0, 0.15, config.people * 0.0015
+    if set(config.modalities) != {"keypoints"}:
+        room, frame = room + 0.3 * area, frame + config.people * (0.004 + 0.005 * area)
     if "rgb" in config.modalities:
         tracing = area * _QUALITY[config.quality]
-        room += 2 + 56 * tracing * (config.engine == "layered")
-        frame += config.people * (0.06 + 0.38 * tracing) if config.engine == "layered" else 0.3 + 60 * tracing
-    return room, config.people * 0.3 + config.frames * frame
+        room += 2.5 + 56 * tracing * (config.engine == "layered")
+        person += 0.15
+        frame += config.people * (0.07 + 0.33 * tracing) if config.engine == "layered" else 0.3 + 60 * tracing
+    return room, config.people * person + config.frames * frame
 
 
 def _clip_bytes(config: Config, area: float) -> float:

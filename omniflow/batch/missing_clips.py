@@ -8,7 +8,7 @@ from rich.filesize import decimal
 from omniflow.batch.devices import choose_gpus
 from omniflow.batch.disk import DiskBudget
 from omniflow.batch.dispatch import Dispatcher
-from omniflow.batch.forecast import Forecast
+from omniflow.batch.forecast import START_SECONDS, Forecast
 from omniflow.batch.jobs import shard_clips
 from omniflow.batch.local_pool import LocalPool
 from omniflow.batch.pool import Pool
@@ -37,7 +37,7 @@ def _work(config: Config, identity: dict[str, Any], new_maker: MakerFactory, cli
         with closing(Progress(config, clips, forecast)) as progress:
             progress.say(
                 f"Making {len(clips):,} clip{'s' * (len(clips) > 1)} at {config.size} px with {pool.description}. "
-                f"Expect roughly {duration(progress.seconds_left(pool.cores))} and "
+                f"Expect roughly {duration(START_SECONDS + progress.seconds_left(pool.cores))} and "
                 f"{decimal(disk.needed(len(clips)))} of disk ({decimal(disk.free())} free)."
             )
             failures = Dispatcher(config, clips, pool, progress, disk).run()
