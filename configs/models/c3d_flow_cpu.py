@@ -1,7 +1,7 @@
-# C3D on flow, a quarter as wide: 16 flows at 48 px. For a CPU.
+# C3D on flow, a quarter as wide: 16 flows at 40 px. For a CPU.
 _base_ = "c3d_flow.py"
 
 model = dict(backbone=dict(width=16, features=256, init_std=0.06), cls_head=dict(in_channels=256))
-steps = dict(CropPictures=dict(size=48))
-samples = 40_000
+steps = dict(CropPictures=dict(size=40))
+samples = 14_000
 optim_wrapper = dict(optimizer=dict(lr=2e-3))

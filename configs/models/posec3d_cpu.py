@@ -7,5 +7,5 @@ model = dict(
     cls_head=dict(in_channels=192),
 )
 steps = dict(PickMoments=dict(segments=16))
-samples = 250_000
+samples = 200_000
 optim_wrapper = dict(optimizer=dict(lr=5e-3))

@@ -57,7 +57,7 @@ def plan(
     for study, values in studies.items():
         key, own = _setting(config, study)
         for value in sorted({*values, own} if values == STUDIES[study] else values):
-            change = [] if value == own else [f"{key}={value}"]
+            change = [] if value == own else [f"{key}={value}", *_wider_stem(config, key, value / own)]
             folder = f"{base.name}/{f'{study}_{value:g}' if change else 'unchanged'}"
             yield Trial(read_recipe(model, [*shortened, *change]), data, folder, study, value)
 
@@ -98,6 +98,20 @@ def _setting(config: dict[str, Any], study: str) -> tuple[str, float]:
     if "CropPictures" in steps:
         return "steps.CropPictures.size", steps["CropPictures"]["size"]
     return "model.data_preprocessor.size", config["model"]["data_preprocessor"]["size"]
+
+
+def _wider_stem(config: dict[str, Any], key: str, factor: float) -> list[str]:
+    """Larger heatmaps get sharper joints and a first layer with longer strides, so the rest costs what it did."""
+    if key != "model.data_preprocessor.size":
+        return []
+    model = config["model"]
+    stride = max(1, round(model["backbone"]["conv1_stride_s"] * factor))
+    side = stride // 2 * 2 + 1
+    return [
+        f"model.data_preprocessor.sigma={model['data_preprocessor']['sigma'] / factor}",
+        f"model.backbone.conv1_stride_s={stride}",
+        f"model.backbone.conv1_kernel=[1, {side}, {side}]",
+    ]
 
 
 def _run(out: Path, device: Device, trial: Trial) -> dict[str, Any]:

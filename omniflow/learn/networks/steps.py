@@ -42,6 +42,7 @@ class PickMoments(Step):
     """One moment from each of `segments` equal parts of the clip, each followed by `stack - 1` more."""
 
     segments: int = Field(ge=1, le=256)
+    test_segments: int | None = Field(None, ge=1, le=256)  # outside training; TSN averages any number of them
     stack: int = Field(1, ge=1, le=32)
     gap: float = Field(0.125, gt=0, le=10)  # seconds within a stack
     trim: float = Field(0.0, ge=0, le=100)  # training: up to these seconds, and a quarter, go from each end
@@ -53,7 +54,8 @@ class PickMoments(Step):
     def __call__(self, results: Results) -> Results:
         subject, rng = results["subject"], results["rng"]
         first, last, tempo = 0.0, len(subject) - 1.0, 1.0
-        shares = (np.arange(self.segments) + 0.5) / self.segments
+        count = self.segments if rng else self.test_segments or self.segments
+        shares = (np.arange(count) + 0.5) / count
         if rng:
             first, last = self._stretch(results)
             shares += self.scatter * rng.uniform(-0.5, 0.5, self.segments) / self.segments
