@@ -1,9 +1,8 @@
 """`omniflow compare`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
 
-from cyclopts import Parameter
+from omniflow.cli.flags import Assignments, Device, Switch
 
 
 def compare(
@@ -11,13 +10,13 @@ def compare(
     data: Path,
     out: Path,
     models: list[str] | None = None,
-    full: Annotated[bool, Parameter(negative=(), show_default=False)] = False,
+    full: Switch = False,
     background: Path | None = None,
     test: list[Path] | None = None,
     keypoints: Path | None = None,
     epochs: int | None = None,
-    device: Literal["auto", "cpu", "gpu"] = "auto",
-    assignments: Annotated[list[str] | None, Parameter(name="--set", allow_leading_hyphen=True)] = None,
+    device: Device = "auto",
+    assignments: Assignments = None,
 ) -> None:
     """Train and test every recognizer on one data set, and write one comparison. The same command resumes.
 

@@ -2,9 +2,8 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Literal
 
-from cyclopts import Parameter
+from omniflow.cli.flags import AsJson, Assignments, Device
 
 
 def crossval(
@@ -13,10 +12,10 @@ def crossval(
     *,
     data: Path,
     out: Path,
-    as_json: Annotated[bool, Parameter(name="--json", negative=(), show_default=False)] = False,
+    as_json: AsJson = False,
     epochs: int | None = None,
-    device: Literal["auto", "cpu", "gpu"] = "auto",
-    assignments: Annotated[list[str] | None, Parameter(name="--set", allow_leading_hyphen=True)] = None,
+    device: Device = "auto",
+    assignments: Assignments = None,
 ) -> None:
     """Test a recipe on each performer of a set, after training it on all the others. The same command resumes.
 

@@ -2,9 +2,8 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
 
-from cyclopts import Parameter
+from omniflow.cli.flags import Switch
 
 
 def export(
@@ -15,7 +14,7 @@ def export(
     out: Path,
     actions: str | None = None,
     flow_bound: float | None = None,
-    mark_unknown: Annotated[bool, Parameter(negative=(), show_default=False)] = False,
+    mark_unknown: Switch = False,
     workers: int | None = None,
 ) -> None:
     """Write a data set in another tool's format.

@@ -5,6 +5,8 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from omniflow.cli.flags import Assignments
+
 
 def generate(
     config: str | None = None,
@@ -28,7 +30,7 @@ def generate(
     shard: str | None = None,
     ray: str | None = None,
     save_blend: Annotated[bool | None, Parameter(negative=())] = None,
-    assignments: Annotated[list[str] | None, Parameter(name="--set")] = None,
+    assignments: Assignments = None,
 ) -> None:
     """Render a data set. The same command resumes it.
 

@@ -3,12 +3,12 @@
 import json
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from cyclopts import Parameter
 
+from omniflow.cli.flags import AsJson, Device
 from omniflow.cli.flow import settings
-from omniflow.cli.test import Switch
 
 
 def predict(
@@ -24,10 +24,10 @@ def predict(
     threshold: float | None = None,
     merge: list[str] | None = None,
     detector: Path | None = None,
-    as_json: Annotated[Switch, Parameter(name="--json")] = False,
+    as_json: AsJson = False,
     out: Path | None = None,
     overlay: Path | None = None,
-    device: Literal["auto", "cpu", "gpu"] = "auto",
+    device: Device = "auto",
 ) -> None:
     """Label each tracked person over time, with "none" where the model is unsure.
 

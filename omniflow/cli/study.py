@@ -2,10 +2,8 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Literal
 
-from cyclopts import Parameter
-
+from omniflow.cli.flags import Assignments, Device, Switch
 from omniflow.errors import InputError
 
 
@@ -16,12 +14,12 @@ def study(
     camera: Path | None = None,
     adapt_to: str | None = None,
     models: str | None = None,
-    full: Annotated[bool, Parameter(negative=(), show_default=False)] = False,
+    full: Switch = False,
     motion: list[str] | None = None,
     clips: int | None = None,
     epochs: int | None = None,
-    device: Literal["auto", "cpu", "gpu"] = "auto",
-    assignments: Annotated[list[str] | None, Parameter(name="--set", allow_leading_hyphen=True)] = None,
+    device: Device = "auto",
+    assignments: Assignments = None,
 ) -> None:
     """Make the study's data, train on it, and test on it and on real footage. The same command resumes.
 
@@ -71,7 +69,7 @@ def study(
 
     needed = {"study_keypoints" if member.needs == ("keypoints",) else "study" for member in members}
     for preset in sorted(needed):
-        generate(preset, out=str(out / preset), clips=clips, motion=motion, camera=camera and str(camera))
+        generate(preset, out=str(out / preset), clips=clips, motion=motion, camera=str(camera) if camera else None)
     keypoints = out / "study_keypoints" if "study_keypoints" in needed else None
     sets = Sets(out / min(needed), keypoints, [real] if omnilab else [])
     comparison = compare(members, sets, out / "runs", device)

@@ -1,11 +1,12 @@
 """`omniflow sweep`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from cyclopts import Parameter
 from cyclopts.validators import Number
 
+from omniflow.cli.flags import Assignments, Device
 from omniflow.errors import InputError
 
 
@@ -18,8 +19,8 @@ def sweep(
     effort: Annotated[float, Parameter(validator=Number(gt=0, lte=100))] = 0.2,
     epochs: int | None = None,
     jobs: Annotated[int, Parameter(validator=Number(gte=1, lte=256))] = 1,
-    device: Literal["auto", "cpu", "gpu"] = "auto",
-    assignments: Annotated[list[str] | None, Parameter(name="--set", allow_leading_hyphen=True)] = None,
+    device: Device = "auto",
+    assignments: Assignments = None,
 ) -> None:
     """Try learning rates, clip lengths and crop sizes, and score each on the val split. The same command resumes.
 
@@ -47,10 +48,11 @@ def sweep(
         KEY=VALUE changes a key of every config. Repeatable.
     """
     from omniflow.learn import sweep as sweeps
+    from omniflow.learn.recipes import with_epochs
     from omniflow.learn.tables import markdown
 
     studies = dict(_study(text, sweeps.STUDIES) for text in study) if study else sweeps.STUDIES
-    changes = [*([] if epochs is None else [f"train_cfg.max_epochs={epochs}"]), *(assignments or ())]
+    changes = with_epochs(epochs, assignments)
     trials = [
         trial
         for model in models or ("posec3d_cpu", "tsn_rgb_cpu")

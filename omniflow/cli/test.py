@@ -3,13 +3,9 @@
 import json
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
 
-from cyclopts import Parameter
-
+from omniflow.cli.flags import AsJson, Device, Switch
 from omniflow.conventions import Split
-
-Switch = Annotated[bool, Parameter(negative=(), show_default=False)]
 
 
 def test(
@@ -18,11 +14,11 @@ def test(
     *,
     data: Path,
     split: Split = "test",
-    as_json: Annotated[Switch, Parameter(name="--json")] = False,
+    as_json: AsJson = False,
     estimate_flow: Switch = False,
     merge: list[str] | None = None,
     confusion: Path | None = None,
-    device: Literal["auto", "cpu", "gpu"] = "auto",
+    device: Device = "auto",
 ) -> None:
     """Score a trained recognizer on a data set.
 

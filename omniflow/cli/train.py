@@ -2,9 +2,8 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Literal
 
-from cyclopts import Parameter
+from omniflow.cli.flags import Assignments, Device
 
 
 def train(
@@ -16,8 +15,8 @@ def train(
     epochs: int | None = None,
     fda: Path | None = None,
     fda_beta: float | None = None,
-    device: Literal["auto", "cpu", "gpu"] = "auto",
-    assignments: Annotated[list[str] | None, Parameter(name="--set", allow_leading_hyphen=True)] = None,
+    device: Device = "auto",
+    assignments: Assignments = None,
 ) -> None:
     """Train an action recognizer on a data set's train split. The same command resumes it.
 
@@ -42,9 +41,9 @@ def train(
     """
     from omniflow.learn import training
     from omniflow.learn.model import MODEL_FILE
-    from omniflow.learn.recipes import read_recipe
+    from omniflow.learn.recipes import read_recipe, with_epochs
 
-    flags = {"train_cfg.max_epochs": epochs, "steps.Adapt.target": fda and str(fda), "steps.Adapt.beta": fda_beta}
+    flags = {"steps.Adapt.target": fda and str(fda), "steps.Adapt.beta": fda_beta}
     changes = [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in flags.items() if value is not None]
-    training.train(read_recipe(model, [*changes, *(assignments or ())]), data, out, device)
+    training.train(read_recipe(model, with_epochs(epochs, [*changes, *(assignments or ())])), data, out, device)
     print(f"The model is {out / MODEL_FILE}")

@@ -45,7 +45,8 @@ def _median(values: np.ndarray) -> np.ndarray:
     """Along the first axis, without NaNs, which sort last. `np.nanmedian` is 20 times slower on so few numbers."""
     middle = np.maximum(np.isfinite(values).sum(axis=0, keepdims=True) - 1, 0) / 2
     ordered = np.sort(values, axis=0)
-    return sum(np.take_along_axis(ordered, side(middle).astype(int), 0)[0] for side in (np.floor, np.ceil)) / 2
+    lower, upper = (np.take_along_axis(ordered, side(middle).astype(int), 0)[0] for side in (np.floor, np.ceil))
+    return (lower + upper) / 2
 
 
 def _span(places: np.ndarray, axis: int) -> np.ndarray:

@@ -143,7 +143,8 @@ def _weight(
     length = np.sqrt(squared)
     facing = dx * normal[0] + dy * normal[1] + dz * normal[2]
     shining = -(dx * light_normal[0] + dy * light_normal[1] + dz * light_normal[2]) if one_sided else length
-    return max(facing, zero) * max(shining, zero) / (squared * (squared + np.float32(softening)))
+    softened = squared * (squared + np.float32(softening))
+    return max(facing, zero) * max(shining, zero) / softened  # type: ignore[return-value]
 
 
 @numba.njit(cache=True, fastmath=True, error_model="numpy", inline="always")

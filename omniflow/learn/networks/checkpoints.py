@@ -1,14 +1,13 @@
 """MMEngine checkpoints that hold only tensors and plain data, and are only ever read as such."""
 
-import pickle
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import torch
 from mmengine.hooks import Hook
 
 from omniflow.errors import InputError
 from omniflow.learn.model import Card
+from omniflow.learn.torch_files import read_tensors
 
 
 class Checkpoint(NamedTuple):
@@ -26,12 +25,12 @@ class PlainCheckpoints(Hook):
 
 
 def read_checkpoint(path: Path) -> Checkpoint:
+    contents = read_tensors(path)
     try:
-        contents = torch.load(path, "cpu", weights_only=True)
         meta = contents["meta"]
         meta.pop("config", None)  # MMEngine would run it as Python
         return Checkpoint(contents, Card.model_validate_json(meta["card"]), tuple(meta["adapted_to"]))
-    except (pickle.UnpicklingError, RuntimeError, EOFError, LookupError, TypeError, ValueError, AttributeError):
+    except (LookupError, TypeError, ValueError, AttributeError):
         raise InputError(f"{path}: not a checkpoint of an OmniFlow run, or damaged") from None
 
 

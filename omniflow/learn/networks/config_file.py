@@ -5,8 +5,9 @@ import math
 import traceback
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
+import mmengine.config.config
 from mmengine.config import Config
 
 from omniflow.config.base import suggest
@@ -17,6 +18,13 @@ from omniflow.machine import usable_cores
 
 LOADERS = ("train_dataloader", "val_dataloader", "test_dataloader")
 _MOST_EPOCHS = 100  # so that a small set is done soon
+
+
+def _open_past_bom(file: str, mode: str = "r", encoding: str | None = None) -> IO[str]:
+    return Path(file).open(mode, encoding="utf-8-sig" if mode == "r" else encoding)
+
+
+vars(mmengine.config.config)["open"] = _open_past_bom  # Python accepts a BOM, but MMEngine's reader does not
 
 
 def read_network_config(path: Path, assignments: Iterable[str]) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-import torch
 from mmaction.registry import RUNNERS
 from mmengine.config import Config
 from mmengine.device import get_device
@@ -28,6 +27,9 @@ from omniflow.learn.training import training_examples
 @RUNNERS.register_module()
 class OmniFlowRunner(Runner):
     card: Card
+    model: Any
+    _resume: bool
+    _load_from: Any
 
     @classmethod
     def from_cfg(cls, cfg: Config) -> "OmniFlowRunner":  # type: ignore[override]
@@ -63,6 +65,10 @@ class OmniFlowRunner(Runner):
             self._load_from = str(latest)
         self._resume = self._resume and bool(self._load_from)
         super().train()
+        if not all(weight.isfinite().all() for weight in self.model.parameters()):
+            raise InputError(
+                f"{self.work_dir}: training diverged; try a lower optim_wrapper.optimizer.lr in a new folder"
+            )
         return Network(settings | {"adapted_to": list(self.adapted_to)}, self._bare_model)
 
     def train(self) -> nn.Module:
@@ -99,5 +105,5 @@ class OmniFlowRunner(Runner):
             Path(out_dir, f".{filename}").replace(Path(out_dir, filename))
 
     @property
-    def _bare_model(self) -> torch.nn.Module:
+    def _bare_model(self) -> nn.Module:
         return self.model.module if is_model_wrapper(self.model) else self.model

@@ -23,6 +23,7 @@ from omniflow.learn.networks import plugin  # noqa: F401
 from omniflow.learn.networks.checkpoints import read_checkpoint
 from omniflow.learn.networks.models import ImageNetResNet
 from omniflow.learn.networks.runner import OmniFlowRunner
+from omniflow.learn.recipes import read_recipe
 
 NETWORKS = [name for name, path in models().items() if path.suffix == ".py"]
 IN_PROCESS = ["--set", "train_dataloader.num_workers=0"]
@@ -128,6 +129,15 @@ def test_a_wrong_setting_is_named_and_leaves_the_folder_free(data, tmp_path, cha
     assert train(data, tmp_path, *TINY, epochs=1) == 0
 
 
+def test_a_config_saved_on_windows_reads_alike_and_a_fault_names_its_line(tmp_path):
+    text = f"_base_ = {str(models()['posec3d_cpu'])!r}\n# größer\nsamples = 7\n"
+    (path := tmp_path / "mine.py").write_text(text, encoding="utf-8-sig", newline="\r\n")
+    assert read_recipe(path).options == read_recipe("posec3d_cpu", ["samples=7"]).options
+    path.write_text(text + "merge = dict(\n")
+    with pytest.raises(InputError, match=r"mine.py, line 4: SyntaxError"):
+        read_recipe(path)
+
+
 def test_data_that_does_not_suit_is_refused(run, tmp_path):
     flow_only = write_small_set(tmp_path / "flow", clips=6, size=32, modalities=["flow"])
     assert "needs keypoints" in train(flow_only, tmp_path / "run", *TINY)
@@ -189,7 +199,7 @@ def test_a_checkpoint_runs_no_code(tmp_path):
             return os.mkdir, (str(tmp_path / "ran"),)
 
     torch.save({"meta": Call()}, tmp_path / "epoch_1.pth")
-    with pytest.raises(InputError, match="not a checkpoint"):
+    with pytest.raises(InputError, match="plain tensors"):
         read_checkpoint(tmp_path / "epoch_1.pth")
     assert not (tmp_path / "ran").exists()
 
