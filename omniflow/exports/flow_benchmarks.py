@@ -91,8 +91,9 @@ def _kitti_clip(out: Path, clip: Clip) -> int:
 
 def encode_kitti(flow: np.ndarray, valid: np.ndarray) -> tuple[np.ndarray, int]:
     """The 16-bit image in OpenCV's order (valid, v, u), and how many valid vectors did not fit into it."""
-    steps = np.rint(flow * _KITTI_STEPS) + _KITTI_STILL
-    kept = cv2.inRange(steps, np.zeros(2), np.full(2, 65535.0)) & valid.view(np.uint8)
-    u, v = cv2.split(steps.clip(0, 65535).astype(np.uint16))
+    lowest, beyond = (np.full(2, (side * _KITTI_STILL - 0.5) / _KITTI_STEPS, np.float32) for side in (-1, 1))
+    kept = cv2.inRange(flow, lowest.astype(float), np.nextafter(beyond, lowest).astype(float)) & valid.view(np.uint8)
+    steps = cv2.addWeighted(flow, _KITTI_STEPS, flow, 0, 0, dtype=cv2.CV_16S)  # scales and rounds in one pass
+    u, v = cv2.split(steps.view(np.uint16) + np.uint16(_KITTI_STILL))
     image = cv2.copyTo(cv2.merge([kept.astype(np.uint16), v, u]), kept)
     return image, int(np.count_nonzero(valid) - np.count_nonzero(kept))

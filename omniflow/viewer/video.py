@@ -21,7 +21,8 @@ def mp4_bytes(pictures: Iterable[np.ndarray], fps: float) -> bytes:
 
 def write_mp4(file: Path, pictures: Iterable[np.ndarray], fps: float) -> None:
     with av.open(str(file), "w", options={"movflags": "faststart"}) as container:
-        stream = container.add_stream("libx264", Fraction(fps).limit_denominator(1001), {"crf": "20"})
+        options = {"crf": "20", "preset": "veryfast"}
+        stream = container.add_stream("libx264", Fraction(fps).limit_denominator(1001), options)
         stream.pix_fmt = "yuv420p"
         for count, picture in enumerate(pictures):
             even = np.pad(picture, [(0, picture.shape[0] % 2), (0, picture.shape[1] % 2), (0, 0)], mode="edge")
