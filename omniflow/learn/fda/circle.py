@@ -19,12 +19,12 @@ def find_circle(rgb: np.ndarray) -> np.ndarray:
     red, green, blue = cv2.split(rgb)
     light = cv2.max(red, cv2.max(green, blue))
     small = cv2.resize(light, (_SEARCH_SIDE, _SEARCH_SIDE))
-    black = min(np.percentile(small, 2), _BRIGHTEST_BLACK)
+    black = min(float(np.percentile(small, 2)), _BRIGHTEST_BLACK)
     quarter = _SEARCH_SIDE // 4
-    level = black + max(2, _LIT * (np.median(small[quarter:-quarter, quarter:-quarter]) - black))
+    level = black + max(2, _LIT * (float(np.median(small[quarter:-quarter, quarter:-quarter])) - black))
     rough = _largest_hull(cv2.morphologyEx((small > level).view(np.uint8), cv2.MORPH_OPEN, _CAPTION_STROKE))
     near = cv2.resize(cv2.dilate(rough, _RIM), light.shape[::-1], interpolation=cv2.INTER_NEAREST)
-    return _largest_hull(near & (light > level)).view(bool)
+    return _largest_hull(cv2.bitwise_and(near, (light > level).view(np.uint8))).view(bool)
 
 
 def _largest_hull(lit: np.ndarray) -> np.ndarray:

@@ -109,7 +109,7 @@ def _of_film(
         notes.append(f"{path} states no frame rate, so {_USUAL_FPS:g} fps is assumed; set it with --fps")
     if options.camera is None:
         notes.append("a 180 degree equidistant lens that fills the frame is assumed; give yours with --camera")
-    calibration = options.camera and Camera.from_file(options.camera)
+    calibration = Camera.from_file(options.camera) if options.camera else None
     camera = footage_camera(_Frames(path, size), calibration, FootageOptions(camera=options.camera))
     return Recording(film.name if film else path.stem, camera, fps or _USUAL_FPS, film)
 

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from omniflow.camera import Camera
+from omniflow.conventions import KEYPOINT_LIMBS
 from omniflow.imports.estimators import DIS, resized
 from omniflow.imports.films import Film
 from omniflow.learn.predict.tracking import Track
@@ -17,7 +18,8 @@ from omniflow.learn.subject import Pictures, Subject
 _LARGEST_FRAME = 768  # px: networks look at crops of 224 px at most
 _BACKGROUND_FRAMES = 31
 _DIFFERENT = 20  # of 255
-_AROUND_JOINTS = 0.2  # body sizes
+_LIMB_WIDTHS = (0.07, 0.22)  # body sizes: at least, and at most
+_TRUNK = [0, 3, 4, 5, 6, 11, 12]  # with the head
 
 
 class Reel(Sequence[Pictures]):
@@ -64,14 +66,21 @@ class Reel(Sequence[Pictures]):
         return np.sort(frames, axis=0, kind="stable")[len(frames) // 2]
 
     def _mask(self, frame: "_Frame", keypoints: np.ndarray) -> np.ndarray:
-        """What differs from the empty room, near the person's joints."""
-        near, joints = np.zeros(frame.rgb.shape[:2], np.uint8), keypoints[keypoints[:, 2] > 0, :2]
-        if len(joints):
-            hull = cv2.convexHull(np.rint(joints).astype(np.int32))
-            cv2.fillConvexPoly(near, hull, [1])
-            cv2.polylines(near, [hull], True, [1], 1 + round(2 * _AROUND_JOINTS * np.ptp(joints, axis=0).max()))
+        """What differs from the empty room near the limbs. The limbs count anyway: a still one is in the median."""
+        core, near = (_figure(frame.rgb.shape[:2], keypoints, width) for width in _LIMB_WIDTHS)
         red, green, blue = cv2.split(cv2.absdiff(frame.rgb, self._background))
-        return near & (cv2.max(red, cv2.max(green, blue)) > _DIFFERENT)
+        return core | (near & (cv2.max(red, cv2.max(green, blue)) > _DIFFERENT))
+
+
+def _figure(shape: tuple[int, ...], keypoints: np.ndarray, width: float) -> np.ndarray:
+    mask, found, joints = np.zeros(shape, np.uint8), keypoints[:, 2] > 0, np.rint(keypoints[:, :2]).astype(np.int32)
+    if found.any():
+        trunk = [cv2.convexHull(joints[_TRUNK][found[_TRUNK]])] if found[_TRUNK].any() else []
+        limbs = [joints[ends] for ends in map(list, KEYPOINT_LIMBS) if found[ends].all()]
+        size = np.linalg.norm(np.ptp(joints[found], axis=0))
+        cv2.fillPoly(mask, trunk, [1])
+        cv2.polylines(mask, trunk + limbs, True, [1], max(1, round(width * size)))
+    return mask
 
 
 @dataclass(eq=False)

@@ -34,7 +34,7 @@ class _Window:
 
 
 def label_people(model: Model, recording: Recording, threshold: float) -> list[Person]:
-    length = max(1, round(min(model.card.seconds, _LONGEST_WINDOW) * recording.fps))
+    length = max(2, round(min(model.card.seconds, _LONGEST_WINDOW) * recording.fps))
     windows = [
         _Window(track, visit, frames)
         for track in recording.tracks or ()
