@@ -94,7 +94,7 @@ def _sequence(
     numbered = sorted(zip(_frame_numbers(images), images, strict=True), key=lambda pair: pair[0])
     rows = [(frame, image, *found) for frame, image in numbered for found in people.get(image.id, ())]
     frames, ids = [frame for frame, *_ in rows], [person.track_id for _, _, person, _ in rows]
-    names = [str(each)[:40] for each in ids]
+    names = [(f"{each:.15g}" if isinstance(each, float) else str(each))[:40] for each in ids]
     usable = None not in ids and "-1" not in names and len(set(zip(frames, names, strict=True))) == len(rows)
     if not usable and any(each is not None for each in ids):
         notes.append(f"{file}: some track ids are missing or repeat within a frame, so people are tracked anew")

@@ -130,7 +130,7 @@ def test_other_spellings_of_a_file_give_the_same(saved, content):
 def test_track_ids_are_kept_and_long_gaps_are_not_labelled(saved):
     there = np.linspace(-1, 1, 24)
     people = results(there, track_id="anna") + results(-there, first=9_000_000, track_id="anna")
-    people += results(-there, y=-1, track_id=7)[::3] + results([0], y=2, first=5, track_id=8)
+    people += results(-there, y=-1, track_id=7.0)[::3] + results([0], y=2, first=5, track_id=8)
     prediction = predict(compass(), saved(coco(people)), fps=FPS)
     assert labels(prediction) == {"anna": ["east", "west"], "7": ["west"], "8": [NONE]}
     assert [(each.start, each.end) for each in prediction.people[0].segments] == [(0, 2), (750_000, 750_002)]

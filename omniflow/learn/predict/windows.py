@@ -20,8 +20,8 @@ _WINDOWS_OVER_A_FRAME = 5
 _LONGEST_WINDOW = 60.0  # seconds
 _SHORTEST = 0.5  # seconds, or half a window if that is less: in a briefer visit there is no action to tell
 _FEWEST_JOINTS = 5  # in the usual sighting
-_ENOUGH_MOVEMENT = 0.75  # of an action's calmest training clips
-_UNKNOWN_MOVEMENT = 0.16  # stands in for those, where they had no keypoints
+_ENOUGH_MOVEMENT = 0.65  # of an action's calmest training clips
+_UNKNOWN_MOVEMENT = 0.19  # stands in for those, where they had no keypoints
 _PLAIN_MOVEMENT = 0.2  # is enough for any action
 _BATCH = 64
 
