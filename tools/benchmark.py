@@ -9,7 +9,7 @@ from multiprocessing import get_context
 from typing import Any
 
 from benchmark_workers import worker_scaling
-from benchmarks import gpu, memory, picture_quality, speed
+from benchmarks import commands, gpu, memory, picture_quality, speed
 
 from omniflow.config.generate import Config
 from omniflow.machine import usable_cores
@@ -22,13 +22,13 @@ PARTS = ("quality", "render", "labels", "memory", "workers")
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (the default), and gpu")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default), gpu, commands")
     parser.add_argument("--gpu-clips", type=int, default=30)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--lighting", nargs="+", default=list(picture_quality.CASES), choices=picture_quality.CASES)
     arguments = parser.parse_args()
     parts = arguments.parts or PARTS
-    if unknown := set(parts) - {*PARTS, "gpu"}:
+    if unknown := set(parts) - {*PARTS, "gpu", "commands"}:
         parser.error(f"unknown part: {', '.join(sorted(unknown))}")
     sized = partial(Config, seed=arguments.seed)
     jobs: dict[str, list[Job]] = {
@@ -50,6 +50,8 @@ def main() -> None:
     if "workers" in parts:
         flags = ["--size", "192", "--frames", "24", "--quality", "draft", "--seed", str(arguments.seed)]
         _print_table("workers", [worker_scaling(flags, clips=48)])
+    if "commands" in parts:
+        _print_table("commands", commands.measure(arguments.seed))
     if "gpu" in parts:
         _print_table("gpu", gpu.measure(["--size", "2048", "--seed", str(arguments.seed)], arguments.gpu_clips))
 

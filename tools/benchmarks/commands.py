@@ -1,0 +1,105 @@
+"""CPU time of the commands that use a data set, of reading frames, and of the viewer. See docs/command-speed.md."""
+
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from benchmarks.command_sets import FRAMES, OMNIFLOW, original, repeated
+from omniflow import Dataset
+from omniflow.cache import cache_folder
+from omniflow.exports.formats import FORMATS
+from omniflow.viewer.server import ViewerServer
+
+Timings = Iterator[tuple[str, float]]
+
+_SIZES, _PEOPLE, _CLIPS = (256, 2048), (1, 8), (4, 40)
+_WITHOUT_DATA = ("--help", "generate --help", "train --help", "presets", "mocap list builtin")
+_WITH_DATA = {
+    "check": "check {data} --workers 1",
+    "check --files-only": "check {data} --files-only --workers 1",
+    "report": "report {data} --out {out}/report.html --workers 1",
+    "view --save, a sheet": "view {data} --save {out}/sheet.jpg",
+    "view --save, an MP4": "view {data} --save {out}/video.mp4",
+    **{f"export {name}": f"export {{data}} --format {name} --out {{out}} --workers 1" for name in FORMATS},
+    "import omnilab": "import omnilab {footage} --out {out} --size 256 --workers 1",
+    "fda": "fda {data} --target {footage} --out {out}/fda.jpg",
+    "train skeleton_svm": "train skeleton_svm --data {data} --out {run}",
+    "test": "test {run} --data {data} --split train",
+    "predict": "predict {run} {data}",
+}
+_READS = 20
+
+
+def measure(seed: int) -> Iterator[dict[str, Any]]:
+    """A row for each step, and a column for each set."""
+    columns = {}
+    for size, people in product(_SIZES, _PEOPLE):
+        source = original(cache_folder() / "benchmark", size, people, seed)
+        for count in _CLIPS:
+            with tempfile.TemporaryDirectory(dir=source.parent) as scratch:
+                data = repeated(source, Path(scratch, "data"), count)
+                columns[f"{size} px, {people} people, {count} clips"] = dict([*commands(data), *reads(data, seed)])
+    plain = {"import omniflow": _process([sys.executable, "-c", "import omniflow"])}
+    plain |= {command: _process([*OMNIFLOW, *command.split()]) for command in _WITHOUT_DATA}
+    for step, seconds in plain.items():
+        yield {"step": f"{step} (s)"} | dict.fromkeys(columns, "") | {next(iter(columns)): round(seconds, 2)}
+    for step in next(iter(columns.values())):
+        yield {"step": step} | {name: round(timings[step], 2) for name, timings in columns.items()}
+
+
+def commands(data: Path) -> Timings:
+    places = {"data": data} | {name: data.with_name(name) for name in ("out", "run", "footage")}
+    for clip in Dataset(data):
+        (places["footage"] / clip.action).mkdir(parents=True, exist_ok=True)
+        (places["footage"] / clip.action / clip.name).symlink_to(clip.folder / "rgb")
+    for name, command in _WITH_DATA.items():
+        places["out"].mkdir()
+        yield f"{name} (s)", _process([*OMNIFLOW, *(word.format(**places) for word in command.split())])
+        shutil.rmtree(places["out"])
+
+
+def reads(data: Path, seed: int) -> Timings:
+    """Of random frames, each from a clip that was not yet opened."""
+    clips, rng = Dataset(data), np.random.default_rng(seed)
+    picks = list(zip(rng.integers(len(clips), size=_READS), rng.integers(FRAMES - 1, size=_READS), strict=True))
+    for name in ("rgb", "flow_forward", "occluded_forward", "instances", "classes", "depth", "keypoints"):
+        yield f"frame.{name} (ms)", _each(_read, [(clips, *pick, name) for pick in picks])
+    with ViewerServer(data, 0) as server:
+        addresses = {
+            "the clip list": "/api/set",
+            "a thumbnail": "/api/clips/{}/thumbnail",
+            "a frame": "/api/clips/{}/frames/{}?layers=skeletons,boxes,flow_forward",
+        }
+        for name, address in addresses.items():
+            asked = [address.format(*pick) for pick in picks]
+            yield f"viewer, {name} (ms)", _each(server.reply_to, [(each,) for each in set(asked)])
+
+
+def _read(clips: Dataset, clip: int, frame: int, name: str) -> object:
+    return getattr(clips[clip][frame], name)
+
+
+def _each(call: Callable[..., object], arguments: Sequence[tuple[Any, ...]]) -> float:
+    started = time.process_time()
+    for each in arguments:
+        call(*each)
+    return 1000 * (time.process_time() - started) / len(arguments)
+
+
+def _process(command: list[str]) -> float:
+    """User and system seconds, with the start of Python."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"{' '.join(command)} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
