@@ -10,11 +10,11 @@ from omniflow.learn.flow.network import pixel_grid, sample
 from omniflow.learn.flow.patches import Patches
 from omniflow.learn.flow.turns import turn_matrix
 
-_OCTAVES = (-0.8, 0.5)  # of scale: people in real footage are often smaller than ours
+_OCTAVES = (-0.9, 0.3)  # of scale: people in real footage are often smaller than ours
 _OFF_CENTRE = 0.25  # of the crop
-_SHAKEN = 0.3  # the share of crops whose whole second picture moves, so that the network keeps matching
+_SHAKEN = 0.25  # the share of crops whose whole second picture moves, so that the network keeps matching
 _SHAKE = (0.2, 6.0)  # px
-_NOISE = 0.02
+_NOISE = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +34,10 @@ def crops(patches: Patches, count: int, crop: int, rng: np.random.Generator) -> 
     pixels = pixel_grid(crop, crop, device)
     pictures, places = patches.pictures[chosen].float() / 255, _moved(to_first, pixels)
     labels = sample(patches.labels[chosen].float(), places, "nearest")
-    flow = _moved(from_second, places + labels[:, :2].permute(0, 2, 3, 1)) - pixels
+    targets = _moved(from_second, places + labels[:, :2].permute(0, 2, 3, 1))
+    valid = labels[:, 2] * ((targets > -1) & (targets < crop)).all(-1)  # in use, no match lies outside the window
     firsts, seconds = sample(pictures[:, :3], places), sample(pictures[:, 3:], _moved(to_second, pixels))
-    return Batch(firsts, seconds, flow.permute(0, 3, 1, 2), labels[:, 2], labels[:, 3])
+    return Batch(firsts, seconds, (targets - pixels).permute(0, 3, 1, 2), valid, labels[:, 3])
 
 
 def recoloured(batch: Batch, rng: np.random.Generator) -> tuple[Tensor, Tensor]:

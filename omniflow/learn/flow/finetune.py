@@ -22,10 +22,10 @@ from omniflow.learn.flow.weights import Weights, load_weights, read_file, write_
 from omniflow.seeding import stream
 
 _DEFAULTS = {
-    "cpu": {"steps": 500, "batch": 4, "crop": 128, "learning_rate": 3e-4},
+    "cpu": {"steps": 500, "batch": 4, "crop": 128, "learning_rate": 4e-4},
     "cuda": {"steps": 1500, "batch": 32, "crop": 192, "learning_rate": 6e-4},
 }
-_MOST_STEPS_A_PAIR = 10  # by default, so that a trial on a few clips is quick
+MOST_STEPS_A_PAIR = 5  # by default, so that a trial on a few clips is quick
 _UPDATES, _DECAY = 6, 0.8  # of the sequence loss
 _PERSON_WEIGHT = 5  # against the room's 1
 _UPSAMPLER_RATE = 3  # times the others' learning rate
@@ -34,7 +34,7 @@ _SAVE_EVERY = 30.0  # seconds
 
 def with_defaults(options: FinetuneOptions, pairs: int) -> FinetuneOptions:
     defaults = _DEFAULTS[torch_device(options.device).type]
-    defaults = defaults | {"steps": min(defaults["steps"], _MOST_STEPS_A_PAIR * pairs)}
+    defaults = defaults | {"steps": min(defaults["steps"], MOST_STEPS_A_PAIR * pairs)}
     unset = {name: value for name, value in defaults.items() if getattr(options, name) is None}
     return options.model_copy(update=unset | {"pairs": pairs})
 

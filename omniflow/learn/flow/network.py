@@ -6,7 +6,6 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 from torchvision.models.optical_flow import RAFT
-from torchvision.models.optical_flow._utils import upsample_flow
 from torchvision.models.optical_flow.raft import MaskPredictor
 
 from omniflow.learn.devices import has_bfloat16
@@ -50,8 +49,19 @@ def refine(network: RAFT, firsts: Tensor, seconds: Tensor, updates: int, every: 
         state, change = network.update_block(state, context, correlation.around(flow), flow.to(state.dtype))
         flow = flow + change
         if every or update == updates:
-            mask = None if network.mask_predictor is None else network.mask_predictor(state).float().contiguous()
-            yield upsample_flow(flow, mask)
+            yield _upsampled(flow, None if network.mask_predictor is None else network.mask_predictor(state))
+
+
+def _upsampled(flow: Tensor, mask: Tensor | None) -> Tensor:
+    """Each pixel mixes the flows of the 3 by 3 cells around it."""
+    count, _, height, width = flow.shape
+    if mask is None:
+        return CELL * functional.interpolate(flow, scale_factor=CELL, mode="bilinear", align_corners=True)
+    with torch.autocast(flow.device.type, enabled=False):
+        shares = mask.permute(0, 2, 3, 1).reshape(-1, 9, CELL**2).float().softmax(1)
+        neighbours = functional.unfold(CELL * flow, 3, padding=1).mT.reshape(-1, 2, 9)
+        cells = (neighbours @ shares).view(count, height, width, 2, CELL, CELL)
+    return cells.permute(0, 3, 1, 4, 2, 5).reshape(count, 2, CELL * height, CELL * width)
 
 
 def pixel_grid(height: int, width: int, device: torch.device) -> Tensor:

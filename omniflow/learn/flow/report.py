@@ -38,7 +38,10 @@ def describe_evaluation(result: dict[str, Any]) -> str:
 
 
 def describe_study(study: dict[str, Any]) -> str:
-    curve = [{"Training pairs": each["pairs"], "EPE, people": each["epe_people"]} for each in study["curve"]]
+    curve = [
+        {"Training pairs": each["pairs"], "Steps": each["steps"], "EPE, people": each["epe_people"]}
+        for each in study["curve"]
+    ]
     return f"{_scored(study)}\n\n{markdown(study_rows(study))}\n{markdown(curve)}"
 
 
@@ -80,9 +83,7 @@ def curve_png(study: dict[str, Any]) -> bytes:
     axes.yaxis.set(major_locator=LogLocator(subs=(1, 1.5, 2, 3, 4, 5, 7)), major_formatter="{x:g}")
     axes.set_xticks(pairs, map(str, pairs))
     axes.minorticks_off()
-    axes.set_title(
-        f"RAFT-{study['model']}, {study['training']['steps']} steps; {study['pairs']} {study['split']} pairs"
-    )
+    axes.set_title(f"RAFT-{study['model']}, scored on {study['pairs']} {study['split']} pairs")
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside right center", frameon=False)
     figure.savefig(picture := io.BytesIO(), format="png")

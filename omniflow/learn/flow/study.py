@@ -15,7 +15,7 @@ from omniflow.errors import InputError
 from omniflow.imports.footage import open_film
 from omniflow.learn.flow.estimator import Raft
 from omniflow.learn.flow.evaluate import BASELINES, describe_pairs, score_pairs
-from omniflow.learn.flow.finetune import finetune, with_defaults
+from omniflow.learn.flow.finetune import MOST_STEPS_A_PAIR, finetune, with_defaults
 from omniflow.learn.flow.options import FinetuneOptions, NetworkOptions, Recipe, StudyOptions
 from omniflow.learn.flow.pairs import choose_pairs, split_to_score
 from omniflow.learn.flow.report import curve_png, study_rows
@@ -40,21 +40,29 @@ def run_study(data: Path, out: Path, options: StudyOptions) -> dict[str, Any]:
         open_film(path, fps=1)  # fail now, and not after the training
     _claim(out)
 
-    order = [held, 0, *counts[:-1]]  # the long ones first
-    jobs = [_Job(data, out, options, recipe, split, count) for count in order]
+    recipes = {held: recipe, 0: None} | {count: _for_fewer(recipe, count) for count in counts[:-1]}  # long ones first
+    jobs = [_Job(data, out, options, split, each, count in (0, held)) for count, each in recipes.items()]
     workers = min(options.workers, len(jobs))
-    results = dict(zip(order, in_pool(_run, jobs, workers, 1) if workers > 1 else map(_run, jobs), strict=True))
+    results = dict(zip(recipes, in_pool(_run, jobs, workers, 1) if workers > 1 else map(_run, jobs), strict=True))
     study = scored | {
         "model": model,
         "training": recipe.model_dump(include={*Recipe.model_fields, "pairs"}),
         "footage": [path.name for path in options.footage],
         "methods": results[0] | results[held],
-        "curve": [{"pairs": count, "epe_people": results[count]["finetuned"]["epe_people"]} for count in counts],
+        "curve": [
+            {"pairs": each.pairs, "steps": each.steps, "epe_people": results[each.pairs]["finetuned"]["epe_people"]}
+            for each in filter(None, map(recipes.get, counts))
+        ],
     }
     replace_file(out / f"{split}.json", json_bytes(study))
     write_table(out, split, study_rows(study))
     replace_file(out / f"{split}.png", curve_png(study))
     return study
+
+
+def _for_fewer(recipe: FinetuneOptions, pairs: int) -> FinetuneOptions:
+    assert recipe.steps
+    return recipe.model_copy(update={"pairs": pairs, "steps": min(recipe.steps, MOST_STEPS_A_PAIR * pairs)})
 
 
 def _claim(out: Path) -> None:
@@ -69,9 +77,9 @@ class _Job:
     data: Path
     out: Path
     options: StudyOptions
-    recipe: FinetuneOptions  # of the most pairs; fewer get as many steps
     split: Split
-    pairs: int  # 0 is the network that the others start from
+    recipe: FinetuneOptions | None  # None for the network that the others start from
+    in_table: bool
 
 
 def _run(job: _Job) -> dict[str, dict[str, Any]]:
@@ -80,16 +88,16 @@ def _run(job: _Job) -> dict[str, dict[str, Any]]:
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C must not wait for a whole training
         torch.set_num_threads(max(1, usable_cores() // options.workers))
     key, settings = "pretrained", options.model_dump(include=set(NetworkOptions.model_fields))
-    if job.pairs:
-        key, settings["weights"] = "finetuned", job.out / f"pairs-{job.pairs}.pt"
-        finetune(job.data, settings["weights"], job.recipe.model_copy(update={"pairs": job.pairs}))
+    if job.recipe:
+        key, settings["weights"] = "finetuned", job.out / f"pairs-{job.recipe.pairs}.pt"
+        finetune(job.data, settings["weights"], job.recipe)
     network, pairs = Raft.load(**settings), choose_pairs(job.data, job.split, options.eval_pairs)
-    if job.pairs not in (0, job.recipe.pairs):
+    if not job.in_table:
         return score_pairs({key: network}, pairs)
 
-    estimators = ({} if job.pairs else BASELINES) | {key: network, f"{key}_tta": network.changed(tta=True)}
+    estimators = ({} if job.recipe else BASELINES) | {key: network}
     # Enlarged windows help by themselves, and the table must show how much.
-    plain = {} if job.pairs else {"whole_frame": network.changed(whole_frame=True, zoom=1)}
-    scores = score_pairs(estimators | plain, pairs)
+    plain = {} if job.recipe else {"whole_frame": network.changed(whole_frame=True, zoom=1)}
+    scores = score_pairs(estimators | plain | {f"{key}_tta": network.changed(tta=True)}, pairs)
     films = [warp_errors(estimators, path, job.split) for path in options.footage]
     return scores | {key: scores[key] | {"warp_errors": [errors[key] for errors in films]} for key in estimators}
