@@ -42,7 +42,7 @@ class Adapt(Step):
     """Training: Fourier domain adaptation to the unlabelled frames of `target`. Without one it does nothing."""
 
     target: Path | None = None
-    beta: float = Field(DEFAULT_BETA, gt=0, le=MAX_BETA)
+    beta: float = Field(DEFAULT_BETA, ge=0, le=MAX_BETA)
     share: float = Field(0.5, ge=0, le=1)  # of the clips
 
     @cached_property
