@@ -12,7 +12,7 @@ from typing import Any
 from omniflow.batch.child import Child, Fault
 from omniflow.batch.devices import TracerProxy, new_tracer, serve_tracer
 from omniflow.batch.pool import Report
-from omniflow.batch.sizing import worker_count
+from omniflow.batch.sizing import share_cores, worker_count
 from omniflow.batch.worker import MakerFactory, serve_clips
 from omniflow.config.generate import Config
 from omniflow.machine import usable_cores, usable_memory
@@ -61,8 +61,8 @@ class LocalPool:
         self._gpus = [_Gpu(device) for device in gpus[:count]]
         self._threads = 1 if gpus else max(1, cores // count)  # Cycles takes the cores that no worker is on
         # Blender's own thread pool ignores Cycles' setting and spins on every core that it sees.
-        allowed = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
-        self._own_cores = allowed if len(allowed) == count and not gpus else []
+        allowed = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") and not gpus else []
+        self._own_cores = share_cores(allowed, count)
         self._workers = {
             str(i): _Worker(str(i), self._gpus[i % len(self._gpus)] if gpus else None) for i in range(count)
         }
@@ -79,9 +79,9 @@ class LocalPool:
         if room != slot.room and slot.clips >= self._config.batch.clips_per_worker:
             self._retire(slot)
         if slot.child is None:
-            core = self._own_cores[int(worker)] if self._own_cores else None
+            cores = self._own_cores[int(worker)]
             slot.child = Child(
-                self._inbox, serve_clips, self._config, self._new_maker, self._tracer_factory(slot.gpu), core
+                self._inbox, serve_clips, self._config, self._new_maker, self._tracer_factory(slot.gpu), cores
             )
         slot.child.send(index)
         slot.room, slot.clips, slot.watch = room, slot.clips + 1, _Watch(patience=2 ** min(attempt, 10))

@@ -15,3 +15,8 @@ def worker_count(config: Config, cores: int, memory: float, gpus: int) -> int:
     if config.workers:
         return config.workers
     return max(1, min(cores, int(memory // worker_memory(config))) - gpus)
+
+
+def share_cores(allowed: list[int], workers: int) -> list[list[int]]:
+    """Each worker's own cores. They are empty, which means any, where there are too few to go round."""
+    return [allowed[worker::workers] if len(allowed) >= workers else [] for worker in range(workers)]

@@ -16,10 +16,10 @@ MakerFactory = Callable[[Config, Any], Any]  # such as ClipMaker
 
 
 def serve_clips(
-    parent: Parent, config: Config, new_maker: MakerFactory, new_tracer: Callable[[], Any] | None, core: int | None
+    parent: Parent, config: Config, new_maker: MakerFactory, new_tracer: Callable[[], Any] | None, cores: list[int]
 ) -> None:
-    if core is not None:
-        os.sched_setaffinity(0, {core})
+    if cores:
+        os.sched_setaffinity(0, cores)
     keep_embree_to_one_thread()
     maker = new_maker(config, new_tracer() if new_tracer else None)
     while True:

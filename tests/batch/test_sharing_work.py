@@ -15,7 +15,7 @@ from omniflow.batch.devices import TracerProxy, serve_tracer
 from omniflow.batch.forecast import Forecast
 from omniflow.batch.jobs import ClipQueue, shard_clips
 from omniflow.batch.progress import Progress
-from omniflow.batch.sizing import GB, worker_count
+from omniflow.batch.sizing import GB, share_cores, worker_count
 from omniflow.config.generate import Config
 from omniflow.machine import usable_cores, usable_memory
 
@@ -123,3 +123,8 @@ def test_libraries_in_a_worker_start_no_threads():
         assert inbox.get()[1] == 0
     finally:
         worker.stop()
+
+
+def test_workers_split_the_cores_however_many_they_are():
+    assert share_cores([0, 1, 2, 5, 7], 2) == [[0, 2, 7], [1, 5]]
+    assert share_cores([0, 1], 3) == [[], [], []]
