@@ -1,5 +1,7 @@
 """Quicker training where the hardware allows it."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import torch
@@ -19,7 +21,18 @@ def train_quickly(model: nn.Module) -> nn.Module:
         return features.float() if isinstance(features, Tensor) else features
 
     backbone.forward = quick_forward  # type: ignore[method-assign]
+    for layer in backbone.modules():
+        if isinstance(layer, nn.Conv3d):
+            layer.forward = partial(_convolve, layer.forward)  # type: ignore[method-assign]
     return model
+
+
+def _convolve(forward: Callable[[Tensor], Tensor], inputs: Tensor) -> Tensor:
+    """In bfloat16 on a CPU, torch 2.14 returns garbage for the weights' gradient if the volume is two frames deep."""
+    if not (inputs.is_cpu and inputs.shape[2] == 2):
+        return forward(inputs)
+    with torch.autocast("cpu", enabled=False):
+        return forward(inputs.float())
 
 
 def channels_last(model: nn.Module) -> nn.Module:

@@ -1,3 +1,4 @@
+import copy
 import json
 import os
 import shutil
@@ -22,6 +23,7 @@ from omniflow.learn.model import MODEL_FILE, load_model
 from omniflow.learn.networks import plugin  # noqa: F401
 from omniflow.learn.networks.checkpoints import read_checkpoint
 from omniflow.learn.networks.models import ImageNetResNet
+from omniflow.learn.networks.precision import train_quickly
 from omniflow.learn.networks.runner import OmniFlowRunner
 from omniflow.learn.recipes import read_recipe
 
@@ -222,6 +224,17 @@ def test_imagenet_weights_fill_every_layer_for_any_channels(tmp_path, channels):
     grey = torch.rand(1, 1, 32, 32)
     expected = torch.nn.Sequential(*list(source.children())[:-2])(grey.expand(-1, 3, -1, -1))
     assert torch.allclose(ours(grey.expand(-1, channels, -1, -1)), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("depth", [1, 2, 3])
+def test_quick_training_gives_the_gradients_of_float32(depth):
+    plain = torch.nn.ModuleDict({"backbone": torch.nn.Conv3d(128, 128, 3, padding=1)})
+    quick = train_quickly(copy.deepcopy(plain))
+    for volume in torch.rand(8, 16, 128, depth, 3, 3):
+        for model in (plain, quick):
+            model["backbone"](volume).square().sum().backward()
+    expected = plain["backbone"].weight.grad
+    assert (quick["backbone"].weight.grad - expected).norm() < 0.02 * expected.norm()
 
 
 def test_mmaction2s_own_tools(data, tmp_path, capsys):
