@@ -20,16 +20,26 @@ from omniflow.learn.networks.pose_steps import JOINTS
 class ImageNetResNet(ResNet):
     """`pretrained` is a timm ResNet: its name on the Hugging Face Hub, its safetensors file, or None for no weights."""
 
+    def __init__(self, rgb_first: bool = False, **others: Any) -> None:
+        """`rgb_first`: of more than three channels, the first three are a picture."""
+        super().__init__(**others)
+        self.rgb_first = rgb_first
+
+    def _inflated(self, filters: Tensor) -> Tensor:
+        """Channels that are no colours share the grey filters, so together they have the gain of a picture."""
+        colours = 3 if self.rgb_first or self.in_channels == 3 else 0
+        others = self.in_channels - colours
+        grey = filters.sum(dim=1, keepdim=True).repeat(1, others, 1, 1) / max(others, 1)
+        return torch.cat([filters[:, :colours], grey], dim=1)
+
     def init_weights(self) -> None:
         if self.pretrained is None:
             super().init_weights()
             return
         weights = {_mmaction_name(name): tensor for name, tensor in load_file(_weights_file(self.pretrained)).items()}
         first = weights.get("conv1.conv.weight")
-        if first is not None and self.in_channels != 3:  # each channel sees the grey filters, with the same total gain
-            weights["conv1.conv.weight"] = (
-                first.sum(dim=1, keepdim=True).repeat(1, self.in_channels, 1, 1) / self.in_channels
-            )
+        if first is not None:
+            weights["conv1.conv.weight"] = self._inflated(first)
         own = self.state_dict()
         if any(name not in weights or weights[name].shape != tensor.shape for name, tensor in own.items()):
             raise InputError(f"model.backbone.pretrained: {self.pretrained} is not a ResNet-{self.depth}")

@@ -13,6 +13,7 @@ from omniflow.conventions import Modality
 from omniflow.learn.fda import DEFAULT_BETA, MAX_BETA, Targets, adapt
 from omniflow.learn.networks.steps import Results, Step
 
+_SATURATING = (255 * np.tanh(np.arange(256) / 35)).astype(np.uint8)  # so that dark and light clothes change alike
 _SLOWEST = 0.02  # crop widths a second, below which flow is not magnified any further
 
 
@@ -86,6 +87,25 @@ class Recolour(Step):
         mixing += saturation * (mixing - 1 / 3) + rng.normal(0, self.strength / 10, (3, 3))
         change = np.c_[mixing * np.exp(gain), np.full(3, lift)]
         return results | {"imgs": cv2.transform(imgs.reshape(-1, *imgs.shape[-2:]), change).reshape(imgs.shape)}
+
+
+@TRANSFORMS.register_module()
+class AddDifferences(Step):
+    """Makes each stack one picture: its middle frame, and a channel for how much each frame differs from the next.
+
+    A single frame cannot tell a left turn from a right one, and on few clips a network learns the clothes instead.
+    """
+
+    blank: float = Field(0.3, ge=0, le=1)  # training: the share of clips whose frame is hidden
+
+    def __call__(self, results: Results) -> Results:
+        rng, stacks = results["rng"], results["imgs"]
+        frames = stacks[:, stacks.shape[1] // 2]
+        if rng and rng.random() < self.blank:
+            frames = np.full_like(frames, 115)
+        red, green, blue = np.moveaxis(np.abs(np.diff(stacks.astype(np.int16), axis=1)), -1, 0)
+        changes = _SATURATING[np.maximum(np.maximum(red, green), blue)]
+        return results | {"imgs": np.concatenate([frames, np.moveaxis(changes, 1, -1)], axis=-1)[:, None]}
 
 
 @TRANSFORMS.register_module()

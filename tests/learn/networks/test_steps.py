@@ -14,7 +14,7 @@ from omniflow.learn.networks import plugin  # noqa: F401
 from omniflow.learn.networks.crops import Chart, Crops
 from omniflow.learn.networks.dataset import OmniFlowDataset
 from omniflow.learn.networks.models import Heatmaps
-from omniflow.learn.networks.picture_steps import CropPictures, ReadPictures
+from omniflow.learn.networks.picture_steps import AddDifferences, CropPictures, ReadPictures
 from omniflow.learn.networks.pose_steps import CropKeypoints, DisturbKeypoints, Restage
 from omniflow.learn.networks.steps import FramePerson, PickMoments, Unseen
 from omniflow.learn.networks.whereabouts import outline
@@ -112,6 +112,17 @@ def test_flow_does_not_depend_on_the_frame_rate(example):
     at_24 = run(example, *steps)["imgs"]
     at_12 = run(example, *steps, subject=replace(example.subject, fps=12))["imgs"]  # the same steps take twice as long
     assert np.abs(at_12).max() == pytest.approx(np.abs(at_24).max() / 2, rel=0.1)
+
+
+def test_differences_show_the_mover_and_not_the_room(example):
+    moments = PickMoments(segments=2, stack=3, gap=1 / 24)
+    steps = FramePerson(margin=1), ReadPictures(modality="rgb"), CropPictures(size=SIZE)
+    stacks = run(example, moments, *steps)
+    shown = AddDifferences()(stacks)["imgs"]
+    assert shown.shape == (2, 1, SIZE, SIZE, 5)
+    assert np.array_equal(shown[:, 0, ..., :3], stacks["imgs"][:, 1])
+    assert shown[..., 3:].max() > 200
+    assert shown[:, :, :3, :3, 3:].max() < 30
 
 
 def test_heatmaps_peak_at_the_joints_and_skip_lost_ones(example):

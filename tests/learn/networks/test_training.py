@@ -214,16 +214,17 @@ def test_later_and_damaged_model_files_are_named(run, tmp_path):
         load_model(tmp_path / "cut")
 
 
-@pytest.mark.parametrize("channels", [3, 10])
-def test_imagenet_weights_fill_every_layer_for_any_channels(tmp_path, channels):
+@pytest.mark.parametrize(("channels", "rgb_first"), [(3, False), (10, False), (7, True)])
+def test_imagenet_weights_fill_every_layer_for_any_channels(tmp_path, channels, rgb_first):
     source = torchvision.models.resnet18().eval()
     save_file(source.state_dict(), tmp_path / "resnet")
-    ours = ImageNetResNet(depth=18, in_channels=channels, pretrained=str(tmp_path / "resnet"))
+    ours = ImageNetResNet(depth=18, in_channels=channels, rgb_first=rgb_first, pretrained=str(tmp_path / "resnet"))
     ours.init_weights()
     ours.eval()
     grey = torch.rand(1, 1, 32, 32)
     expected = torch.nn.Sequential(*list(source.children())[:-2])(grey.expand(-1, 3, -1, -1))
-    assert torch.allclose(ours(grey.expand(-1, channels, -1, -1)), expected, atol=1e-4)
+    inputs = grey.repeat(1, channels, 1, 1) / (2 if rgb_first else 1)  # the picture and the rest each have its gain
+    assert torch.allclose(ours(inputs), expected, atol=1e-4)
 
 
 @pytest.mark.parametrize("depth", [1, 2, 3])
