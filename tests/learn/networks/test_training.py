@@ -28,6 +28,7 @@ from omniflow.learn.networks.runner import OmniFlowRunner
 from omniflow.learn.recipes import read_recipe
 
 NETWORKS = [name for name, path in models().items() if path.suffix == ".py"]
+TOOLS = Path(mmaction.__file__).parent / ".mim" / "tools"
 IN_PROCESS = ["--set", "train_dataloader.num_workers=0"]
 TINY = [*IN_PROCESS, "--set", "model.backbone.base_channels=4", "--set", "model.cls_head.in_channels=16"]
 
@@ -239,13 +240,40 @@ def test_quick_training_gives_the_gradients_of_float32(depth):
 
 
 def test_mmaction2s_own_tools(data, tmp_path, capsys):
-    tools = Path(mmaction.__file__).parent / ".mim" / "tools"
     options = ["--work-dir", tmp_path, "--cfg-options", "data_root=.", "train_cfg.max_epochs=1"]
     for command in (["train.py"], ["test.py", tmp_path / "epoch_1.pth"]):
-        arguments = [sys.executable, tools / command[0], models()["posec3d_cpu"], *command[1:], *options]
+        arguments = [sys.executable, TOOLS / command[0], models()["posec3d_cpu"], *command[1:], *options]
         ended = subprocess.run(arguments, cwd=data, capture_output=True, text=True)
         assert ended.returncode == 0, ended.stderr
     assert f"acc/top1: {scored(capsys, tmp_path, data)['top1']:.4f}" in ended.stdout
+
+
+# MMEngine would start its process group on GPUs, so the test starts one for CPUs first.
+RANK = """
+import os, runpy, sys, torch
+torch.distributed.init_process_group("gloo", sys.argv[1], world_size=2, rank=int(os.environ["RANK"]))
+sys.argv = sys.argv[2:]
+runpy.run_path(sys.argv[0], run_name="__main__")
+"""
+
+
+@pytest.mark.long
+def test_a_distributed_launch_shares_the_clips_and_writes_one_model(data, tmp_path):
+    command = [sys.executable, "-c", RANK, (tmp_path / "group").as_uri(), TOOLS / "train.py", models()["posec3d_cpu"]]
+    options = [
+        "data_root=.",
+        "train_cfg.max_epochs=1",
+        "train_dataloader.batch_size=1",
+        "model_wrapper_cfg.device_ids=None",
+    ]
+    command += ["--launcher", "pytorch", "--work-dir", tmp_path / "run", "--cfg-options", *options]
+    ranks = [
+        subprocess.Popen(command, cwd=data, env=os.environ | {"RANK": str(rank), "GLOO_SOCKET_IFNAME": "lo"})
+        for rank in range(2)
+    ]
+    assert [rank.wait(300) for rank in ranks] == [0, 0]
+    assert read_checkpoint(tmp_path / "run" / "epoch_1.pth").contents["meta"]["iter"] == 2  # of three clips
+    assert len(load_model(tmp_path / "run").card.actions) == 3
 
 
 def test_a_sweep_shares_runs_and_resumes(data, tmp_path):
