@@ -13,6 +13,9 @@ from omniflow.learn.devices import has_bfloat16
 def train_quickly(model: nn.Module) -> nn.Module:
     """Channels last, and the backbone in bfloat16 while it trains. Scores are always computed in float32."""
     backbone = channels_last(model).get_submodule("backbone")
+    for layer in backbone.modules():
+        if isinstance(layer, nn.Conv3d):
+            layer.forward = partial(_convolve, layer.forward)  # type: ignore[method-assign]
     forward = backbone.forward
 
     def quick_forward(inputs: Tensor) -> Any:
@@ -21,9 +24,6 @@ def train_quickly(model: nn.Module) -> nn.Module:
         return features.float() if isinstance(features, Tensor) else features
 
     backbone.forward = quick_forward  # type: ignore[method-assign]
-    for layer in backbone.modules():
-        if isinstance(layer, nn.Conv3d):
-            layer.forward = partial(_convolve, layer.forward)  # type: ignore[method-assign]
     return model
 
 

@@ -281,9 +281,9 @@ def test_a_sweep_shares_runs_and_resumes(data, tmp_path):
     command = ["sweep", "posec3d_cpu", "--data", data, "--out", tmp_path, "--epochs", 1, *studies, *TINY]
     assert omniflow(*command) == 0
     made = {path.parent.name: path.stat().st_mtime_ns for path in tmp_path.glob(f"*/*/{MODEL_FILE}")}
-    assert sorted(made) == ["crop_size_16", "learning_rate_0.1", "unchanged"]
+    assert sorted(made) == ["crop_size_32", "learning_rate_0.1", "unchanged"]
     assert (
-        load_model(tmp_path / "posec3d_cpu" / "crop_size_16").card.settings["model"]["data_preprocessor"]["size"] == 16
+        load_model(tmp_path / "posec3d_cpu" / "crop_size_32").card.settings["model"]["data_preprocessor"]["size"] == 32
     )
     assert omniflow(*command) == 0
     assert made == {path.parent.name: path.stat().st_mtime_ns for path in tmp_path.glob(f"*/*/{MODEL_FILE}")}
