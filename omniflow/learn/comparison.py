@@ -66,7 +66,7 @@ class Comparison:
 def _plot(entries: Sequence[Entry], path: Path) -> None:
     from matplotlib.figure import Figure
     from matplotlib.patches import Patch
-    from matplotlib.ticker import NullFormatter
+    from matplotlib.ticker import LogLocator, NullFormatter
 
     accuracies: dict[str, list[Any]] = {"Mean class accuracy": [entry.result for entry in entries]}
     accuracies |= {f"On {name[-30:]}": [entry.tests[name] for entry in entries] for name in entries[0].tests}
@@ -91,7 +91,7 @@ def _plot(entries: Sequence[Entry], path: Path) -> None:
         axes.scatter(values, places, c=colours)
         powers = np.log10(np.maximum(values, 1e-3))
         axes.set(xscale="log", xlim=(10 ** np.floor(powers.min()) / 1.3, 10 ** np.ceil(powers.max()) * 1.3))
-        axes.xaxis.set(major_formatter="{x:g}", minor_formatter=NullFormatter())
+        axes.xaxis.set(major_locator=LogLocator(numticks=9), major_formatter="{x:g}", minor_formatter=NullFormatter())
         axes.set_title(title, fontsize=10)
     for axes in panels:
         axes.set_axisbelow(True)
