@@ -48,7 +48,7 @@ class Raft:
         for pair in range(count):
             boxes = [(0, 0, width, height)]
             if not self.options.whole_frame:
-                boxes = changed_boxes(firsts[pair], seconds[pair], camera and camera.valid)
+                boxes = changed_boxes(firsts[pair], seconds[pair], camera.valid if camera else None)
             for window in plan_windows(boxes, width, height, self.options.zoom):
                 by_size[window.size].append((pair, window))
 
@@ -68,7 +68,7 @@ class Raft:
     def _estimate(self, *pictures: np.ndarray, camera: Camera | None) -> np.ndarray:
         firsts, seconds = (torch.from_numpy(each).to(self._device).permute(0, 3, 1, 2) / 127.5 - 1 for each in pictures)
         if self.options.tta:
-            flow = merged(self._padded, firsts, seconds, self.options.turns, camera and camera.lens)
+            flow = merged(self._padded, firsts, seconds, self.options.turns, camera.lens if camera else None)
         else:
             flow = self._padded(firsts, seconds)
         return flow.permute(0, 2, 3, 1).contiguous().cpu().numpy()

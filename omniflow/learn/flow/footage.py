@@ -35,7 +35,7 @@ def estimate_footage(source: Path, out: Path, options: EstimateOptions) -> dict[
     if count < 1:
         raise InputError(f"{source}: flow needs two frames, {options.frame_step} apart")
     count, fps = min(count, options.pairs or count), film.fps / options.frame_step
-    camera, estimator = options.camera and _camera(film, options.camera), Raft.of(options)
+    camera, estimator = (_camera(film, options.camera) if options.camera else None), Raft.of(options)
     valid = camera.valid if camera else np.ones(film.size[::-1], bool)
     full_colour = _FULL_COLOUR * min(film.size) / fps
 

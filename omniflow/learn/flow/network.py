@@ -39,7 +39,8 @@ def refine(network: RAFT, firsts: Tensor, seconds: Tensor, updates: int, every: 
     The same answers as `RAFT.forward`, which upsamples every update and waits for the GPU in each.
     """
     pictures = torch.cat([firsts, seconds]).contiguous(memory_format=torch.channels_last)
-    correlation = _Correlation(*network.feature_encoder(pictures).float().chunk(2), network)
+    before, after = network.feature_encoder(pictures).float().chunk(2)
+    correlation = _Correlation(before, after, network)
     state_size = network.update_block.hidden_state_size
     encoded = network.context_encoder(pictures[: len(firsts)])
     state, context = encoded[:, :state_size].tanh(), encoded[:, state_size:].relu()

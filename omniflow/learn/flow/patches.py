@@ -63,7 +63,7 @@ def _arrays(pair: Pair, shrink: float) -> tuple[np.ndarray, np.ndarray]:
         cv2.resize(each, size, interpolation=cv2.INTER_NEAREST_EXACT)
         for each in (read.flow, read.valid.view(np.uint8), read.people.view(np.uint8))
     )
-    flow *= np.array(size, np.float32) / (width, height)
+    flow = (flow * (np.array(size, np.float32) / (width, height))).astype(np.float32)
     return np.dstack([resized(read.first, size), resized(read.second, size)]), np.dstack([flow, valid, people])
 
 
