@@ -29,7 +29,7 @@ WholeFrame = Annotated[bool, _SWITCH, Parameter(help="Not only the parts that ch
 Turns = Annotated[int | None, Parameter(help="For --tta: even turns, each also mirrored. Default: 4.")]
 Updates = Annotated[int | None, Parameter(help="RAFT's refinements. Default: 12.")]
 Scored = Annotated[Split | None, Parameter(help="The split to score. Default: test, or else val, or else train.")]
-Steps = Annotated[int | None, Parameter(help="Default: 500 on a CPU and 1500 on a GPU, and at most 5 for each pair.")]
+Steps = Annotated[int | None, Parameter(help="Default: 500 on a CPU and 1500 on a GPU, or fewer on a small set.")]
 Batch = Annotated[int | None, Parameter(help="Crops in a step. Default: 4 on a CPU, and 32 on a GPU.")]
 Crop = Annotated[int | None, Parameter(help="A crop's side after the zoom. Default: 128 px on a CPU, 192 on a GPU.")]
 Rate = Annotated[float | None, Parameter(help="Its peak. Default: 0.0004 on a CPU, and 0.0006 on a GPU.")]

@@ -15,7 +15,7 @@ from omniflow.learn.flow.options import EvalOptions
 from omniflow.learn.flow.pairs import Pair, choose_pairs, split_to_score
 from omniflow.learn.flow.scores import Scores, Truth
 
-_BATCH, _BATCH_PIXELS = 50, 2**23
+_BATCH, _BATCH_PIXELS = 16, 2**23
 
 
 class ZeroFlow:

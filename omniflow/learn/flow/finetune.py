@@ -26,6 +26,7 @@ _DEFAULTS = {
     "cuda": {"steps": 1500, "batch": 32, "crop": 192, "learning_rate": 6e-4},
 }
 MOST_STEPS_A_PAIR = 5  # by default, so that a trial on a few clips is quick
+_FEWEST_STEPS = 150  # a few dozen can leave the network worse than it was
 _UPDATES, _DECAY = 6, 0.8  # of the sequence loss
 _PERSON_WEIGHT = 5  # against the room's 1
 _UPSAMPLER_RATE = 3  # times the others' learning rate
@@ -34,7 +35,7 @@ _SAVE_EVERY = 30.0  # seconds
 
 def with_defaults(options: FinetuneOptions, pairs: int) -> FinetuneOptions:
     defaults = _DEFAULTS[torch_device(options.device).type]
-    defaults = defaults | {"steps": min(defaults["steps"], MOST_STEPS_A_PAIR * pairs)}
+    defaults = defaults | {"steps": min(defaults["steps"], max(_FEWEST_STEPS, MOST_STEPS_A_PAIR * pairs))}
     unset = {name: value for name, value in defaults.items() if getattr(options, name) is None}
     return options.model_copy(update=unset | {"pairs": pairs})
 
