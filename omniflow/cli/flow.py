@@ -9,11 +9,11 @@ from typing import Annotated, Any, Literal
 
 from cyclopts import App, Parameter
 
+from omniflow.cli.flags import Switch
 from omniflow.conventions import Split
 
 app = App(name="flow", help="Fine-tune, score and use RAFT optical flow.")
 
-_SWITCH = Parameter(negative=(), show_default=False)
 Data = Annotated[Path, Parameter(help="A generated data set with rgb and flow.")]
 Weights = Annotated[
     Path | None,
@@ -24,8 +24,8 @@ Zoom = Annotated[
     float | None, Parameter(help="Enlarges what the network sees. Default: 3, or less where that would be too large.")
 ]
 Device = Annotated[Literal["auto", "cpu", "gpu"] | None, Parameter(help="Default: a GPU, if there is one.")]
-Tta = Annotated[bool, _SWITCH, Parameter(help="Merge the flows of turned and mirrored frames: 8 times the work.")]
-WholeFrame = Annotated[bool, _SWITCH, Parameter(help="Not only the parts that change: for a camera that moves.")]
+Tta = Annotated[Switch, Parameter(help="Merge the flows of turned and mirrored frames: 8 times the work.")]
+WholeFrame = Annotated[Switch, Parameter(help="Not only the parts that change: for a camera that moves.")]
 Turns = Annotated[int | None, Parameter(help="For --tta: even turns, each also mirrored. Default: 4.")]
 Updates = Annotated[int | None, Parameter(help="RAFT's refinements. Default: 12.")]
 Scored = Annotated[Split | None, Parameter(help="The split to score. Default: test, or else val, or else train.")]
@@ -79,7 +79,7 @@ def evaluate(
     model: Model = None,
     tta: Tta = False,
     turns: Turns = None,
-    as_json: Annotated[bool, _SWITCH, Parameter(name="--json")] = False,
+    as_json: Annotated[Switch, Parameter(name="--json")] = False,
     split: Scored = None,
     pairs: int | None = None,
     updates: Updates = None,
