@@ -37,7 +37,8 @@ class NetworkOptions(Settings):
 class Network(Recognizer):
     Options = NetworkOptions
 
-    def __init__(self, settings: dict[str, Any], model: nn.Module) -> None:
+    def __init__(self, settings: dict[str, Any], model: nn.Module, seen: tuple[str, ...] = ()) -> None:
+        self._seen = seen
         self._settings, self._pipeline = settings, Pipeline(settings["pipeline"])
         self._model: Any = model.eval()
 
@@ -55,6 +56,10 @@ class Network(Recognizer):
     @property
     def adapted_to(self) -> tuple[str, ...]:
         return tuple(self._settings["adapted_to"])
+
+    @property
+    def also_seen(self) -> tuple[str, ...]:
+        return self._seen
 
     @classmethod
     def train(cls, options: NetworkOptions, job: Job) -> Self:

@@ -30,6 +30,7 @@ class OmniFlowRunner(Runner):
     model: Any
     _resume: bool
     _load_from: Any
+    _adapted_before: tuple[str, ...] = ()  # in the checkpoint that it started from
 
     @classmethod
     def from_cfg(cls, cfg: Config) -> "OmniFlowRunner":  # type: ignore[override]
@@ -53,7 +54,7 @@ class OmniFlowRunner(Runner):
 
     @property
     def adapted_to(self) -> tuple[str, ...]:
-        return self.train_dataloader.dataset.pipeline.adapted_to
+        return tuple(dict.fromkeys([*self._adapted_before, *self.train_dataloader.dataset.pipeline.adapted_to]))
 
     def build_model(self, model: Any) -> nn.Module:
         return train_quickly(super().build_model(model))
@@ -69,7 +70,7 @@ class OmniFlowRunner(Runner):
             raise InputError(
                 f"{self.work_dir}: training diverged; try a lower optim_wrapper.optimizer.lr in a new folder"
             )
-        return Network(settings | {"adapted_to": list(self.adapted_to)}, self._bare_model)
+        return Network(settings | {"adapted_to": list(self.adapted_to)}, self._bare_model, self.card.seen)
 
     def train(self) -> nn.Module:
         network = self.fit()
@@ -89,7 +90,7 @@ class OmniFlowRunner(Runner):
 
     def load_checkpoint(self, filename: str, *_: Any, **__: Any) -> dict[str, Any]:  # type: ignore[override]
         """Training may start from a network of other classes, whose head is then left out."""
-        contents, card, _marks = read_checkpoint(Path(filename))
+        contents, card, self._adapted_before = read_checkpoint(Path(filename))
         weights, same = contents["state_dict"], card.actions == self.card.actions
         if not same:
             weights = {name: tensor for name, tensor in weights.items() if not name.startswith("cls_head.")}

@@ -156,11 +156,22 @@ def test_rooms_that_the_model_trained_in_are_never_scored(run, data, tmp_path):
     assert "3 with a performer or a room from the model's training" in omniflow("test", run, "--data", other)
 
 
+def test_a_network_keeps_the_rooms_of_the_checkpoint_that_it_starts_from(run, data, tmp_path):
+    other = shutil.copytree(data, tmp_path / "other")
+    for header in other.glob("clips/*/clip.json"):
+        header.write_text(json.dumps(json.loads(header.read_text()) | {"seed": 5}))
+    assert train(other, tmp_path / "run", *TINY, "--set", f"load_from={run / 'epoch_2.pth'}", epochs=1) == 0
+    assert {"room 0 of seed 0", "room 0 of seed 5"} <= set(load_model(tmp_path / "run").card.seen)
+
+
 def test_frames_that_the_model_was_adapted_to_are_never_scored(data, tmp_path, capsys):
     small = ["--set", "model.backbone={width: 2, features: 8}", "--set", "model.cls_head.in_channels=8", *IN_PROCESS]
     target = data / "clips" / "000007" / "rgb"
     assert train(data, tmp_path, "--fda", target, *small, model="c3d_rgb_cpu", epochs=1) == 0
     assert scored(capsys, tmp_path, data)["left_out"]["whose frames the model was adapted to"] >= 1
+    start = ["--set", f"load_from={tmp_path / 'epoch_1.pth'}"]
+    assert train(data, tmp_path / "further", *start, *small, model="c3d_rgb_cpu", epochs=1) == 0
+    assert scored(capsys, tmp_path / "further", data)["left_out"]["whose frames the model was adapted to"] >= 1
 
 
 def test_classes_merge_at_test_time(run, data, capsys):
