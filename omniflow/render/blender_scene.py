@@ -50,7 +50,7 @@ def add_stage(stage: Stage) -> list[bpy.types.Object]:
 
 def set_sampling(sampling: Sampling) -> None:
     cycles = bpy.context.scene.cycles
-    cycles.samples, cycles.seed = sampling.samples, sampling.seed
+    cycles.samples, cycles.seed, cycles.use_light_tree = sampling.samples, sampling.seed, sampling.light_tree
     cycles.use_denoising = sampling.denoiser is not None
     if sampling.denoiser:
         cycles.denoiser, cycles.denoising_quality = "OPENIMAGEDENOISE", sampling.denoiser

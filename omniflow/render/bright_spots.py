@@ -10,10 +10,11 @@ from omniflow.render.surfaces import face_albedos, face_areas, group_by_place
 _SPACING = 0.1  # m
 _REACH = 0.7  # m from a spot's middle
 _LEAST_SHARE = 0.08  # of all reflected light
-_MOST_SPOTS = 3
 
 
-def bright_spots(mesh: Mesh, solid: Caster, sources: list[LightPoints], points: int) -> list[LightPoints]:
+def bright_spots(mesh: Mesh, solid: Caster, sources: list[LightPoints], points: int, most: int) -> list[LightPoints]:
+    if not most:
+        return []
     spacing = max(_SPACING, np.ptp(mesh.vertices, axis=0).max() / 100)
     faces, blend = surface_samples(mesh, spacing)
     areas = face_areas(mesh.vertices, mesh.faces)[faces]
@@ -24,7 +25,7 @@ def bright_spots(mesh: Mesh, solid: Caster, sources: list[LightPoints], points: 
     flux = reflected.sum(1)
     groups, least = group_by_place(origins, areas, _REACH), _LEAST_SHARE * flux.sum()
     spots = []
-    for _ in range(_MOST_SPOTS if least else 0):
+    for _ in range(most if least else 0):
         brightest = (groups == np.bincount(groups, flux).argmax()) * flux
         centre, normal = (brightest @ values / (brightest.sum() + 1e-30) for values in (origins, normals))
         members = np.flatnonzero((np.linalg.norm(origins - centre, axis=1) < _REACH) & (normals @ normal > 0.7))

@@ -105,8 +105,8 @@ class LayeredEngine(FullEngine):
 
     @cached_property
     def _lit_plate(self) -> tuple[np.ndarray, RoomLight]:
-        plate, indirect = self._plate_passes(self._quality.plate)
-        return plate, RoomLight(self._site, self._view, indirect, self._quality.light_points)
+        plate, indirect = self._plate_passes(self._quality.plate_in(self._site.furnished.room.lighting))
+        return plate, RoomLight(self._site, self._view, indirect, self._quality)
 
 
 ENGINES = {"full": FullEngine, "layered": LayeredEngine}

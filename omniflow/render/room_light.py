@@ -9,6 +9,7 @@ from omniflow.geometry.raycast import Caster
 from omniflow.labels.backdrop import RoomView
 from omniflow.render.bright_spots import bright_spots
 from omniflow.render.light_points import LightPoints, light_points, total_weights
+from omniflow.render.quality import Quality
 from omniflow.render.reach import reaching
 from omniflow.render.refine import coarse_stride
 from omniflow.render.surfaces import face_areas
@@ -31,7 +32,7 @@ class DirectLight:
 class RoomLight:
     """All light is given as the radiance of a white surface."""
 
-    def __init__(self, site: Site, view: RoomView, indirect: np.ndarray, points_per_light: int) -> None:
+    def __init__(self, site: Site, view: RoomView, indirect: np.ndarray, quality: Quality) -> None:
         camera, mesh = site.camera, site.furnished.mesh
         glows = mesh.glows
         self.solid = Caster(mesh.vertices, mesh.faces[~glows])
@@ -58,8 +59,8 @@ class RoomLight:
         smooth = _broad(indirect * lit[..., None], step) / (_broad(lit, step)[..., None] + 1e-9)
         self.indirect = smooth * lit[..., None]
 
-        sources = [light_points(light, points_per_light) for light in site.lights]
-        spots = bright_spots(mesh, self.solid, sources, points_per_light)
+        sources = [light_points(light, quality.light_points) for light in site.lights]
+        spots = bright_spots(mesh, self.solid, sources, quality.light_points, quality.bright_spots)
         traced = [self._trace(source, step) for source in sources + spots]
         # The spots' light is part of Cycles' indirect pass: take it out, but never all of that.
         of_spots = np.full_like(self.indirect, 1e-12)

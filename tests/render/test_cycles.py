@@ -119,7 +119,7 @@ def test_our_direct_light_is_that_of_cycles(tracer, light):
     floor = Item("floor", "floor", block((20, 20, 0.1), (0, 0, -0.1), Material((1, 1, 1))))
     site = replace(site, furnished=Furnished(replace(site.furnished.room, items=(floor,))))
     plate, indirect = engine(FullEngine, tracer, site)._plate_passes(Sampling(32, None))
-    ours = RoomLight(site, view_room(site), indirect, 32).total
+    ours = RoomLight(site, view_room(site), indirect, quality_of(Config(quality="high"))).total
     assert np.median(np.abs(plate / ours - 1)[site.camera.valid]) < 0.02
 
 
@@ -229,10 +229,10 @@ def test_a_textured_floor_lights_the_movers_as_in_whole_frames(tracer):
 def test_light_traced_from_a_coarse_grid_is_that_of_every_pixel(monkeypatch):
     site = toy_site(ceiling_camera(128), [block((0.5, 2, 0.05), (0.3, 0, 0.8)), block((0.4, 0.4, 1), (-1, 1, 0))])
     view, indirect = view_room(site), np.zeros((128, 128, 3), np.float32)
-    exact = RoomLight(site, view, indirect, 16).direct[0].reaches
+    exact = RoomLight(site, view, indirect, quality_of(Config())).direct[0].reaches
     monkeypatch.setattr(room_light, "_COARSE_GRID", 32)
     assert len(np.unique(exact)) > 10
-    assert (RoomLight(site, view, indirect, 16).direct[0].reaches != exact).mean() < 0.005
+    assert (RoomLight(site, view, indirect, quality_of(Config())).direct[0].reaches != exact).mean() < 0.005
 
 
 def test_people_keep_their_own_textures_from_call_to_call(tracer):
