@@ -32,7 +32,7 @@ Scored = Annotated[Split | None, Parameter(help="The split to score. Default: te
 Steps = Annotated[int | None, Parameter(help="Default: 500 on a CPU and 1500 on a GPU, or fewer on a small set.")]
 Batch = Annotated[int | None, Parameter(help="Crops in a step. Default: 4 on a CPU, and 32 on a GPU.")]
 Crop = Annotated[int | None, Parameter(help="A crop's side after the zoom. Default: 128 px on a CPU, 192 on a GPU.")]
-Rate = Annotated[float | None, Parameter(help="Its peak. Default: 0.0004 on a CPU, and 0.0006 on a GPU.")]
+Rate = Annotated[float | None, Parameter(help="Its peak. Default: 0.0003 on a CPU, and 0.0005 on a GPU.")]
 Seed = Annotated[int | None, Parameter(help="Chooses the pairs and the crops. Default: 0.")]
 
 _RESUMES = "The same command resumes it."

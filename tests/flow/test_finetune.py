@@ -7,12 +7,13 @@ from small_sets import write_small_set
 
 from omniflow.errors import InputError
 from omniflow.learn.flow import finetune as training
+from omniflow.learn.flow import trainer
 from omniflow.learn.flow.augment import Batch, crops
 from omniflow.learn.flow.evaluate import evaluate
-from omniflow.learn.flow.network import pixel_grid, sample
 from omniflow.learn.flow.options import EvalOptions, FinetuneOptions
 from omniflow.learn.flow.pairs import choose_pairs
 from omniflow.learn.flow.patches import Patches, read_patches
+from omniflow.learn.flow.sampling import pixel_grid, sample
 from omniflow.learn.flow.weights import load_weights
 
 CPU = torch.device("cpu")
@@ -52,8 +53,8 @@ def test_the_loss_weighs_later_updates_more_and_leaves_out_what_is_not_valid():
     truth, valid = torch.zeros(1, 2, 1, 2), torch.tensor([[[1.0, 0.0]]])
     wrong = torch.tensor([[3.0, 900.0], [4.0, 900.0]]).view(1, 2, 1, 2)
     batch = Batch(None, None, truth, valid, 0 * valid)
-    assert training.sequence_loss([truth, wrong], batch) == pytest.approx(5 / 1.8, abs=0.01)
-    assert training.sequence_loss([wrong, truth], batch) == pytest.approx(0.8 * 5 / 1.8, abs=0.01)
+    assert trainer.sequence_loss([truth, wrong], batch) == pytest.approx(5 / 1.8, abs=0.01)
+    assert trainer.sequence_loss([wrong, truth], batch) == pytest.approx(0.8 * 5 / 1.8, abs=0.01)
 
 
 def test_pairs_are_of_one_split_spread_over_clips_and_nested(data):
@@ -74,7 +75,7 @@ def test_a_stopped_run_resumes_to_the_same_weights_and_overwrites_nothing(data, 
         return crops(*arguments)
 
     monkeypatch.setattr(training, "_SAVE_EVERY", 0)
-    monkeypatch.setattr(training, "crops", stop_at_the_third)
+    monkeypatch.setattr(trainer, "crops", stop_at_the_third)
     with pytest.raises(KeyboardInterrupt):
         training.finetune(data, out, options)
     with pytest.raises(InputError, match=r"unfinished: comes from a run that differs in steps"):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from omniflow.camera.lens import Lens
-from omniflow.learn.flow.network import pixel_grid
+from omniflow.learn.flow.sampling import pixel_grid
 from omniflow.learn.flow.turns import View, merged, views
 
 WIDTH, HEIGHT = 53, 40

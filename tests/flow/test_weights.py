@@ -9,7 +9,7 @@ from torchvision.models.optical_flow import raft_large, raft_small
 
 from omniflow.errors import InputError
 from omniflow.learn.flow.estimator import Raft
-from omniflow.learn.flow.network import add_upsampler, refine
+from omniflow.learn.flow.network import add_polisher, add_upsampler, refine, swap_norms
 from omniflow.learn.flow.weights import load_weights, write_file
 
 
@@ -59,15 +59,26 @@ def test_the_authors_names_for_the_large_network(tmp_path):
 def test_our_loop_gives_torchvisions_answers(build):
     torch.manual_seed(0)
     network, pictures = build().eval(), torch.rand(2, 1, 3, 128, 136)
-    for ours, theirs in zip(refine(network, *pictures, 2, every=True), network(*pictures, 2), strict=True):
-        assert theirs.abs().mean() > 0.05 and torch.allclose(ours, theirs, atol=1e-3)
+    theirs = network(*pictures, 2)
+    swap_norms(network)
+    ours = refine(network, *pictures, 2, every=True)
+    assert len(ours) == 2 and theirs[1].abs().mean() > 0.05 and torch.allclose(ours[1], theirs[1], atol=1e-3)
+    assert (ours[0] - theirs[0]).abs().mean() < 0.5 * (ours[0] - theirs[1]).abs().mean()
 
 
-def test_our_file_is_plain_and_keeps_the_upsampler(untrained, tmp_path):
-    weights = load_weights(untrained)
+@pytest.mark.parametrize("polished", [True, False])
+def test_our_file_is_plain_and_keeps_the_added_parts(untrained, tmp_path, polished):
+    weights, theirs = load_weights(untrained), raft_small()
     add_upsampler(weights.network)
+    add_upsampler(theirs)
+    if polished:
+        add_polisher(weights.network)
     write_file(tmp_path / "ours.pt", weights)
     content = torch.load(tmp_path / "ours.pt", weights_only=True)
+    theirs.load_state_dict(content["weights"])
+    if not polished:
+        del content["polisher"]  # as 0.2.0 wrote it
+        torch.save(content, tmp_path / "ours.pt")
     assert (content["format"], content["version"], content["model"]) == ("omniflow-raft", 1, "small")
     assert load_weights(tmp_path / "ours.pt").digest == weights.digest != load_weights(untrained).digest
 

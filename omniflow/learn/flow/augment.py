@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from omniflow.learn.flow.network import pixel_grid, sample
 from omniflow.learn.flow.patches import Patches
+from omniflow.learn.flow.sampling import pixel_grid, sample
 from omniflow.learn.flow.turns import turn_matrix
 
 _OCTAVES = (-0.9, 0.3)  # of scale: people in real footage are often smaller than ours

@@ -1,23 +1,39 @@
-"""Running torchvision's RAFT, and a learned upsampler for the small one."""
-
-from collections.abc import Iterator
+"""Running torchvision's RAFT, with the parts that fine-tuning adds to it."""
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 from torchvision.models.optical_flow import RAFT
 from torchvision.models.optical_flow.raft import MaskPredictor
 
 from omniflow.learn.devices import has_bfloat16
+from omniflow.learn.flow.polisher import Polisher
+from omniflow.learn.flow.sampling import pixel_grid, sample
 
 CELL = 8  # px of the picture for each feature
 SMALLEST_SIDE = 128  # px: the coarsest correlation level needs two cells
+_POLISHES = 2
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:
     if device.type == "cuda":
         return torch.autocast("cuda", torch.float16)
     return torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16(device))
+
+
+def swap_norms(network: RAFT) -> None:
+    for name, layer in list(network.named_modules()):
+        if isinstance(layer, nn.InstanceNorm2d):
+            network.set_submodule(name, _InstanceNorm())
+
+
+class _InstanceNorm(nn.Module):
+    """torch's own turns channels-last pictures round and back, which on a CPU takes longer than the convolutions."""
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        if pictures.is_cuda:
+            return functional.instance_norm(pictures)
+        return torch.cat([functional.batch_norm(each, None, None, training=True) for each in pictures.split(1)])
 
 
 def add_upsampler(network: RAFT) -> None:
@@ -33,10 +49,14 @@ def add_upsampler(network: RAFT) -> None:
     network.mask_predictor = predictor
 
 
-def refine(network: RAFT, firsts: Tensor, seconds: Tensor, updates: int, every: bool = False) -> Iterator[Tensor]:
-    """The flow (N, 2, H, W) after the last update, or after each. Pictures are (N, 3, H, W), from -1 to 1.
+def add_polisher(network: RAFT) -> None:
+    network.polisher = Polisher(network.update_block.hidden_state_size)
 
-    The same answers as `RAFT.forward`, which upsamples every update and waits for the GPU in each.
+
+def refine(network: RAFT, firsts: Tensor, seconds: Tensor, updates: int, every: bool = False) -> list[Tensor]:
+    """The final flow (N, 2, H, W), or that after each update and polish. Pictures are (N, 3, H, W), from -1 to 1.
+
+    The last update's is `RAFT.forward`'s. The others borrow its upsampling, which saves a third of the training.
     """
     pictures = torch.cat([firsts, seconds]).contiguous(memory_format=torch.channels_last)
     before, after = network.feature_encoder(pictures).float().chunk(2)
@@ -44,38 +64,31 @@ def refine(network: RAFT, firsts: Tensor, seconds: Tensor, updates: int, every: 
     state_size = network.update_block.hidden_state_size
     encoded = network.context_encoder(pictures[: len(firsts)])
     state, context = encoded[:, :state_size].tanh(), encoded[:, state_size:].relu()
-    flow = torch.zeros_like(encoded[:, :2], dtype=torch.float32)
-    for update in range(1, updates + 1):
-        flow = flow.detach()
+    flows = [torch.zeros_like(encoded[:, :2], dtype=torch.float32)]
+    for _ in range(updates):
+        flow = flows[-1].detach()
         state, change = network.update_block(state, context, correlation.around(flow), flow.to(state.dtype))
-        flow = flow + change
-        if every or update == updates:
-            yield _upsampled(flow, None if network.mask_predictor is None else network.mask_predictor(state))
+        flows.append(flow + change)
+    mask = None if network.mask_predictor is None else network.mask_predictor(state)
+    flows = list(_upsampled(torch.cat(flows[1 if every else -1 :], 1), mask).split(2, 1))
+    if hasattr(network, "polisher"):
+        firsts, seconds, flow = (functional.avg_pool2d(each.contiguous(), 2) for each in (firsts, seconds, flows[-1]))
+        for _ in range(_POLISHES):
+            flow = network.polisher(firsts, seconds, flow, state)
+            flows.append(functional.interpolate(flow, scale_factor=2, mode="bilinear"))
+    return flows if every else flows[-1:]
 
 
-def _upsampled(flow: Tensor, mask: Tensor | None) -> Tensor:
+def _upsampled(flows: Tensor, mask: Tensor | None) -> Tensor:
     """Each pixel mixes the flows of the 3 by 3 cells around it."""
-    count, _, height, width = flow.shape
+    count, channels, height, width = flows.shape
     if mask is None:
-        return CELL * functional.interpolate(flow, scale_factor=CELL, mode="bilinear", align_corners=True)
-    with torch.autocast(flow.device.type, enabled=False):
+        return CELL * functional.interpolate(flows, scale_factor=CELL, mode="bilinear", align_corners=True)
+    with torch.autocast(flows.device.type, enabled=False):
         shares = mask.permute(0, 2, 3, 1).reshape(-1, 9, CELL**2).float().softmax(1)
-        neighbours = functional.unfold(CELL * flow, 3, padding=1).mT.reshape(-1, 2, 9)
-        cells = (neighbours @ shares).view(count, height, width, 2, CELL, CELL)
-    return cells.permute(0, 3, 1, 4, 2, 5).reshape(count, 2, CELL * height, CELL * width)
-
-
-def pixel_grid(height: int, width: int, device: torch.device) -> Tensor:
-    """(H, W, 2): each pixel's x and y."""
-    rows, columns = (torch.arange(side, dtype=torch.float32, device=device) for side in (height, width))
-    return torch.stack(torch.meshgrid(columns, rows, indexing="xy"), -1)
-
-
-def sample(pictures: Tensor, places: Tensor, mode: str = "bilinear", beyond: str = "zeros") -> Tensor:
-    """(N, C, H, W) at the pixels (N, h, w, 2) -> (N, C, h, w)."""
-    height, width = pictures.shape[-2:]
-    grid = torch.stack([places[..., 0] * (2 / (width - 1)), places[..., 1] * (2 / (height - 1))], -1) - 1
-    return functional.grid_sample(pictures, grid, mode, beyond, align_corners=True)
+        neighbours = functional.unfold(CELL * flows, 3, padding=1).mT.reshape(-1, channels, 9)
+        cells = (neighbours @ shares).view(count, height, width, channels, CELL, CELL)
+    return cells.permute(0, 3, 1, 4, 2, 5).reshape(count, channels, CELL * height, CELL * width)
 
 
 class _Correlation:

@@ -16,8 +16,8 @@ from omniflow.machine import usable_memory
 from omniflow.seeding import stream
 
 _PAIRS_FOR_A_ROOM_PATCH = 12  # every pair gives a patch around a person; one in twelve also gives one from anywhere
-_SIDE_IN_CROPS = 1.5  # room to turn, shift and shrink
-_FRAME_SIDE = 960  # px after the zoom, at most, so that a person fits into a crop
+_SIDE_IN_CROPS = 2  # room to turn, shift and shrink
+_FRAME_SIDE = 1536  # px after the zoom, at most: people are then about as large as in the estimator's windows
 _BYTES_A_PIXEL = 14
 
 

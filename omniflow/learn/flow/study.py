@@ -15,7 +15,7 @@ from omniflow.errors import InputError
 from omniflow.imports.footage import open_film
 from omniflow.learn.flow.estimator import Raft
 from omniflow.learn.flow.evaluate import BASELINES, describe_pairs, score_pairs
-from omniflow.learn.flow.finetune import MOST_STEPS_A_PAIR, finetune, with_defaults
+from omniflow.learn.flow.finetune import FEWEST_STEPS, finetune, with_defaults
 from omniflow.learn.flow.options import FinetuneOptions, NetworkOptions, Recipe, StudyOptions
 from omniflow.learn.flow.pairs import choose_pairs, split_to_score
 from omniflow.learn.flow.report import curve_png, study_rows
@@ -61,8 +61,10 @@ def run_study(data: Path, out: Path, options: StudyOptions) -> dict[str, Any]:
 
 
 def _for_fewer(recipe: FinetuneOptions, pairs: int) -> FinetuneOptions:
+    """As many steps for each pair as the largest run."""
     assert recipe.steps
-    return recipe.model_copy(update={"pairs": pairs, "steps": min(recipe.steps, MOST_STEPS_A_PAIR * pairs)})
+    steps = max(min(recipe.steps, FEWEST_STEPS), recipe.steps * pairs // recipe.pairs)
+    return recipe.model_copy(update={"pairs": pairs, "steps": steps})
 
 
 def _claim(out: Path) -> None:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from omniflow.camera.lens import Lens
-from omniflow.learn.flow.network import pixel_grid, sample
+from omniflow.learn.flow.sampling import pixel_grid, sample
 
 Estimate = Callable[[Tensor, Tensor], Tensor]  # two (N, C, H, W) -> (N, 2, H, W)
 

@@ -13,7 +13,7 @@ from torchvision.models import optical_flow
 
 from omniflow.dataset.files import replace_file
 from omniflow.errors import InputError
-from omniflow.learn.flow.network import add_upsampler
+from omniflow.learn.flow.network import add_polisher, add_upsampler, swap_norms
 from omniflow.learn.flow.options import Model
 from omniflow.learn.torch_files import download_tensors, read_tensors
 
@@ -59,7 +59,7 @@ def load_weights(file: Path | None, model: Model | None = None) -> Weights:
         return _built(download_tensors(_CHAIRS_AND_THINGS[model or "small"], "--weights FILE"), "Chairs+Things")
     content = read_file(file)
     try:
-        weights = _built(content["weights"] if "format" in content else content, file.name)
+        weights = _built(stored_tensors(content) if "format" in content else content, file.name)
     except (KeyError, TypeError, AttributeError, RuntimeError):
         raise InputError(f"{file}: not the weights of RAFT, small or large") from None
     if model not in (None, weights.model):
@@ -81,9 +81,16 @@ def read_file(file: Path) -> dict[str, Any]:
 
 
 def write_file(file: Path, weights: Weights, **more: Any) -> None:
-    content = {"format": FORMAT, "version": VERSION, "model": weights.model, "weights": _tensors(weights.network)}
+    tensors = _tensors(weights.network)
+    polisher = {name: tensors.pop(name) for name in list(tensors) if name.startswith("polisher.")}
+    content = {"format": FORMAT, "version": VERSION, "model": weights.model, "weights": tensors, "polisher": polisher}
     torch.save(content | more, buffer := io.BytesIO())
     replace_file(file, buffer.getvalue())
+
+
+def stored_tensors(content: dict[str, Any]) -> dict[str, Tensor]:
+    """The polisher's lie apart, so that torchvision's RAFT can load the others."""
+    return content["weights"] | content.get("polisher", {})
 
 
 def _tensors(network: torch.nn.Module) -> dict[str, Tensor]:
@@ -94,8 +101,11 @@ def _built(tensors: dict[str, Tensor], source: str) -> Weights:
     tensors = {_torchvision_name(name): tensor for name, tensor in tensors.items()}
     model: Model = "large" if "update_block.recurrent_block.convgru2.convz.weight" in tensors else "small"
     network = _BUILDERS[model]()
+    swap_norms(network)
     if model == "small" and "mask_predictor.conv.weight" in tensors:
         add_upsampler(network)
+    if "polisher.answer.weight" in tensors:
+        add_polisher(network)
     network.load_state_dict(tensors)
     return Weights(model, network.eval(), source)
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 import torch
-from mmaction.registry import OPTIMIZERS
 from torch import Tensor
 
 from omniflow.learn.devices import has_bfloat16
@@ -11,7 +10,6 @@ from omniflow.learn.devices import has_bfloat16
 _MOMENTUM = 0.9
 
 
-@OPTIMIZERS.register_module()
 class ConvMuon(torch.optim.AdamW):
     """AdamW for all else, with the same settings. torch's own Muon takes only matrices."""
 
