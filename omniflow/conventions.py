@@ -10,6 +10,8 @@ SPLITS: tuple[Split, ...] = ("train", "val", "test")
 Modality = Literal["rgb", "flow", "mask", "depth", "keypoints"]
 MODALITIES: tuple[Modality, ...] = ("rgb", "flow", "mask", "depth", "keypoints")
 
+Device = Literal["auto", "cpu", "gpu"]
+
 # fmt: off
 ACTIONS = (
     "brooming", "cleaning_windows", "down_and_get_up", "drinking", "fall_on_face", "sit_and_stand_up",

@@ -16,7 +16,7 @@ from omniflow.config.render import RenderSettings
 from omniflow.config.rooms import RoomSettings
 from omniflow.config.sensor import SensorSettings
 from omniflow.config.storage import StorageSettings
-from omniflow.conventions import MODALITIES, Modality, Split
+from omniflow.conventions import MODALITIES, Device, Modality, Split
 
 NAMED_MOTION = ("builtin", "cmu")  # any other source is a path
 Background = Literal["bare", "cluttered", "people"]
@@ -44,7 +44,7 @@ class Config(Settings):
     mount: Literal["ceiling", "wall", "free"] = "ceiling"
     quality: Literal["draft", "standard", "high"] = "standard"
     engine: Literal["layered", "full"] = "layered"
-    device: Literal["auto", "cpu", "gpu"] = "auto"
+    device: Device = "auto"
     workers: int | None = Field(None, ge=1, le=1024)
     shard: str | None = None
     ray: str | None = None
