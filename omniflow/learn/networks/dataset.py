@@ -36,6 +36,7 @@ class OmniFlowDataset(torch.utils.data.Dataset):
     ) -> None:
         self._training, self._actions = split == "train", Classes.of(actions, {})
         self.pipeline = Pipeline(pipeline, foreign=self._training)
+        self.adapted_to = self.pipeline.adapted_to if self._training else ()  # read once, before the workers start
         self.metainfo = {"actions": list(actions), "merge": {group: list(each) for group, each in merge.items()}}
         if unseen_by:
             _, card, adapted_to = read_checkpoint(Path(unseen_by))

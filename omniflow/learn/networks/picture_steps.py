@@ -51,9 +51,10 @@ class Adapt(Step):
         return Targets.read(self.target) if self.target else None
 
     def __call__(self, results: Results) -> Results:
-        rng, valid = results["rng"], results["subject"].camera.valid
+        rng = results["rng"]
         if not rng or self.targets is None or rng.random() >= self.share:
             return results
+        valid = results["subject"].camera.valid
         return results | {"pictures": adapt(results["pictures"], valid, self.targets, self.beta, rng)}
 
 

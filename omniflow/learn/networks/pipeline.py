@@ -1,6 +1,7 @@
 """A config's list of steps, made ready to run."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from mmaction.registry import TRANSFORMS
@@ -23,8 +24,12 @@ class Pipeline:
         self._steps = [_build(dict(step), foreign) for step in steps]
         own = [step for step in self._steps if isinstance(step, Step)]
         self.needs: tuple[Modality, ...] = tuple(modality for step in own for modality in step.needs)
-        targets = [step.targets for step in own if isinstance(step, Adapt)]
-        self.adapted_to = tuple(mark for each in targets if each is not None for mark in each.fingerprints)
+
+    @cached_property
+    def adapted_to(self) -> tuple[str, ...]:
+        """Reads the target frames, which only training may do: a model file works without them."""
+        targets = [step.targets for step in self._steps if isinstance(step, Adapt)]
+        return tuple(mark for each in targets if each is not None for mark in each.fingerprints)
 
     def __call__(self, results: Results) -> Results:
         for step in self._steps:

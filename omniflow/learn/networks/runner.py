@@ -54,7 +54,7 @@ class OmniFlowRunner(Runner):
 
     @property
     def adapted_to(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys([*self._adapted_before, *self.train_dataloader.dataset.pipeline.adapted_to]))
+        return tuple(dict.fromkeys([*self._adapted_before, *self.train_dataloader.dataset.adapted_to]))
 
     def build_model(self, model: Any) -> nn.Module:
         return train_quickly(super().build_model(model))

@@ -164,10 +164,11 @@ def test_a_network_keeps_the_rooms_of_the_checkpoint_that_it_starts_from(run, da
     assert {"room 0 of seed 0", "room 0 of seed 5"} <= set(load_model(tmp_path / "run").card.seen)
 
 
-def test_frames_that_the_model_was_adapted_to_are_never_scored(data, tmp_path, capsys):
+def test_frames_that_the_model_was_adapted_to_are_never_scored(data, tmp_path, tmp_path_factory, capsys):
     small = ["--set", "model.backbone={width: 2, features: 8}", "--set", "model.cls_head.in_channels=8", *IN_PROCESS]
-    target = data / "clips" / "000007" / "rgb"
+    target = shutil.copytree(data / "clips" / "000007" / "rgb", tmp_path_factory.mktemp("real") / "frames")
     assert train(data, tmp_path, "--fda", target, *small, model="c3d_rgb_cpu", epochs=1) == 0
+    shutil.rmtree(target)  # the model file works without it
     assert scored(capsys, tmp_path, data)["left_out"]["whose frames the model was adapted to"] >= 1
     start = ["--set", f"load_from={tmp_path / 'epoch_1.pth'}"]
     assert train(data, tmp_path / "further", *start, *small, model="c3d_rgb_cpu", epochs=1) == 0
