@@ -40,7 +40,7 @@ class Performance:
 
     @property
     def support(self) -> Support | None:
-        return SUPPORTS.get(self.record.action) if self.supported.any() else None
+        return SUPPORTS.get(self.record.action, "seat") if self.supported.any() else None
 
     @property
     def skeleton(self) -> np.ndarray:

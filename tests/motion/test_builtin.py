@@ -10,7 +10,7 @@ from omniflow.motion.builtin.script import read_actions
 from omniflow.motion.library import MotionLibrary
 from omniflow.motion.rotations import dot, length, runs
 
-EXTRAS = ("fall_sideways", "slump", "fall_off_chair", "lie_down_on_bed", "stand_idle")
+EXTRAS = tuple(action for action in read_actions() if action not in ACTIONS)
 LIBRARY = MotionLibrary(Config(actions=ACTIONS + EXTRAS))
 
 
@@ -67,6 +67,19 @@ def test_turns_go_their_own_way(action, least, most):
         hips = performance.skeleton[:, 11] - performance.skeleton[:, 15]
         turn = np.degrees(np.unwrap(np.arctan2(hips[:, 1], hips[:, 0])))
         assert least < turn[-1] - turn[0] < most
+
+
+def test_a_new_action_needs_only_its_key_poses(monkeypatch):
+    actions = read_actions()
+    for new, like in (("veer_left", "turn_left"), ("veer_right", "turn_left"), ("perch", "sit_and_stand_up")):
+        monkeypatch.setitem(actions, new, actions[like])
+    library = MotionLibrary(Config(actions=("veer_left", "veer_right", "perch")))
+    for seed in range(6):
+        left, right, perch = (
+            library.perform(action, "train", np.random.default_rng(seed), 60, 24) for action in library.actions("train")
+        )
+        assert np.diff(left.poses.heading).sum() > 1 and np.diff(right.poses.heading).sum() < -1
+        assert perch.support == "seat"
 
 
 def test_actions_do_what_their_names_say():

@@ -15,6 +15,10 @@
 #   palm    the way it faces; 0 lets the hand follow the forearm
 # `gait` walks the keys along a path; a pair there is a range to draw from. `repeats` cycles the keys, varied anew.
 # `size` is the range of a factor on how far the trunk and reaching hands move from the first key.
+#
+# A new action is made when `actions` names it. One with left or right in its name is written for the left; any other is
+# mirrored at random. A seat is built wherever `seated` is 1. Only these need a line elsewhere: a fall (`FALLS` in
+# conventions.py), a bed (`SUPPORTS` in motion/performance.py) and a prop (people/props/staging.py).
 
 poses:
   stand: {at: [0.02, 0, 0.908], hips: [1], spine: [1], head: [3], foot: [0, 0.11, 0, 0, 7], loose: 0, knee: 0, hand: [0.04, 0.07, -0.488], palm: 0, elbow: 12, seated: 0}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from omniflow.config.mocap import MocapSettings
-from omniflow.conventions import FALLS, Split
+from omniflow.conventions import FALLS, Split, mirror_image
 from omniflow.motion.builtin.gait import GETTING_GOING, Gait, walk
 from omniflow.motion.builtin.puppet import Controls, pose, with_both_hand_controls
 from omniflow.motion.builtin.script import Script, interpolate, read_actions
@@ -82,8 +82,8 @@ def perform_builtin(
     controls = _alive(controls, seconds, rng)
     if script.gait is not None:
         controls = walk(controls, gait, seconds)
-    # turn_right is written as a left turn, too
-    mirrored = action == "turn_right" if action.startswith("turn_") else bool(rng.random() < settings.mirrored)
+    sided = mirror_image(action) != action  # then it is written for the left, and its name decides
+    mirrored = "right" in action.split("_") if sided else bool(rng.random() < settings.mirrored)
     details: dict[str, object] = {"mirrored": mirrored, "speed": round(window.speed, 3)}
     if action in ONE_HANDED:
         details["hand"] = "left" if mirrored else "right"
