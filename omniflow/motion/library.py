@@ -36,7 +36,7 @@ class MotionLibrary:
         kinds = [fold(source) for source in config.motion]
         self._builtin = "builtin" in kinds
         asked = None if config.actions is None else [action_name(action) for action in config.actions]
-        paths = [Path(source).expanduser() for source in config.motion if fold(source) not in NAMED_MOTION]
+        paths = [Path(source) for source in config.motion if fold(source) not in NAMED_MOTION]
         takes = find_takes(paths, config.mocap, _fetched(config.mocap, asked) if "cmu" in kinds else ())
 
         held = {take.action for take in takes} | set(ACTIONS if self._builtin else ())

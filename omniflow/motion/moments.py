@@ -25,7 +25,10 @@ def find_keys(poses: Poses, rate: float, action: str) -> list[int]:
         return [lowest]
     if action.startswith("turn_"):
         turning = smooth(velocity(poses.heading, rate), 0.4 * rate)
-        return [int((-turning if action == "turn_right" else turning).argmax())]
+        if {"left", "right"} & set(action.split("_")):
+            return [int((-turning if "right" in action else turning).argmax())]
+        if np.ptp(poses.heading) > np.pi / 4:  # turn_around, either way; not turn_page
+            return [int(np.abs(turning).argmax())]
     if action == "drinking":
         return [int(smooth(length(poses.joints[:, ARMS, 3] - poses.spine[:, 2:]).min(axis=1), 0.2 * rate).argmin())]
     if action == "up_from_ground":

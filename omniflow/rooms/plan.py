@@ -60,7 +60,7 @@ def _locate(name: str) -> Path:
     known = room_templates()
     if fold(name) in known:
         return known[fold(name)]
-    path = Path(name).expanduser()
+    path = Path(name)
     if path.suffix.lower() not in TEMPLATE_SUFFIXES + MODEL_SUFFIXES:
         files = ", ".join(TEMPLATE_SUFFIXES + MODEL_SUFFIXES)
         raise InputError(f"rooms.templates: '{name}' is no template and no {files} file; {suggest(name, known)}")

@@ -180,3 +180,14 @@ def test_every_cmu_clip_shows_its_action(real_data):
                 if action == "sit_and_stand_up" and frames >= 60:
                     assert len(runs(performance.supported)) == 1 and not performance.supported[[0, -1]].any(), record
             assert perform(source, action, split, exact=True).frames == 60
+
+
+@pytest.mark.parametrize("way", ["turn_left", "turn_right"])
+def test_a_turn_that_names_no_side_shows_the_turn_whichever_way_it_goes(tmp_path, way):
+    source = library(write_bvh(tmp_path / "turn_around.bvh", way, frames=240), mirrored=0)
+    assert np.ptp(perform(source, "turn_around", frames=48).poses.heading) > 1
+
+
+def test_a_name_that_starts_with_a_tilde_is_only_a_name():
+    with pytest.raises(InputError, match="no such file"):
+        library("~take.bvh")
