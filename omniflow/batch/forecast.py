@@ -1,12 +1,16 @@
 """What a run should cost in time and disk, before any of it is measured."""
 
+from collections import Counter
 from dataclasses import dataclass
+from statistics import fmean
 
 from omniflow.config.generate import Config
+from omniflow.render.quality import quality_of
+from omniflow.rooms.lighting import DEFAULT_SHARES
 
 _LABEL_BYTES = {"flow": 8e3, "depth": 3e3, "mask": 600}  # for one person in one frame
 _PICTURE_BYTES = {"jpeg": 80e3, "png": 380e3}
-_QUALITY = {"draft": 0.2, "standard": 1.0, "high": 6.0}
+_SAMPLE_SECONDS = {"plate": 1.17, "person": 0.02, "frame": 1.85}  # for one sample at 512 px
 START_SECONDS = 6  # until a worker has loaded its libraries and compiled code
 
 
@@ -20,7 +24,7 @@ class Forecast:
 
     @classmethod
     def of(cls, config: Config) -> "Forecast":
-        """Fitted to the benchmark; the full engine and high quality go by their sample counts."""
+        """Fitted to the benchmark."""
         area = (config.size / 512) ** 2
         return cls(*_seconds(config, area), _clip_bytes(config, area))
 
@@ -30,10 +34,14 @@ def _seconds(config: Config, area: float) -> tuple[float, float]:
     if set(config.modalities) != {"keypoints"}:
         room, frame = room + 0.3 * area, frame + config.people * (0.004 + 0.005 * area)
     if "rgb" in config.modalities:
-        tracing = area * _QUALITY[config.quality]
-        room += 2.5 + 56 * tracing * (config.engine == "layered")
-        person += 0.15
-        frame += config.people * (0.07 + 0.33 * tracing) if config.engine == "layered" else 0.3 + 60 * tracing
+        room, person, quality = room + 2.5, person + 0.15, quality_of(config)
+        if config.engine == "layered":
+            shares = Counter(config.rooms.lighting) or DEFAULT_SHARES
+            plate_samples = fmean([quality.plate_in(lighting).samples for lighting in shares], list(shares.values()))
+            room += area * _SAMPLE_SECONDS["plate"] * plate_samples
+            frame += config.people * (0.07 + area * _SAMPLE_SECONDS["person"] * quality.movers.samples)
+        else:
+            frame += 0.3 + area * _SAMPLE_SECONDS["frame"] * quality.whole_frame.samples
     return room, config.people * person + config.frames * frame
 
 

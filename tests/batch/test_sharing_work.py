@@ -80,6 +80,14 @@ def test_a_containers_limits_count(tmp_path, groups, files):
     assert usable_memory(tmp_path / "cgroup", tmp_path) == 1000
 
 
+def test_the_forecast_follows_the_samples():
+    usual, lamps = (Forecast.of(Config(rooms={"lighting": [lighting]})) for lighting in ("sun", "lamps"))
+    assert usual.room_seconds < Forecast.of(Config()).room_seconds < lamps.room_seconds
+    for engine in ("layered", "full"):
+        few, many = (Forecast.of(Config(engine=engine, render={"samples": samples})) for samples in (16, 160))
+        assert 5 < many.clip_seconds / few.clip_seconds < 10
+
+
 def test_the_eta_starts_from_the_forecast_and_follows_the_measured_pace(monkeypatch):
     progress = Progress(Config(clips_per_room=10), range(1000), Forecast(100, 10, 0))
     monkeypatch.setattr(progress, "elapsed", lambda: 0)
