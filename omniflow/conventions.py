@@ -40,10 +40,12 @@ KEYPOINT_LIMBS = (
 
 OUTSIDE, HIDDEN, SEEN = 0, 1, 2
 
+WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")  # in names such as LeftUpLeg, TVStand and turn_left
+
 
 @lru_cache(1024)
 def mirror_image(action: str) -> str:
     """What an action becomes in a mirror."""
     swaps = {"left": "right", "right": "left", "Left": "Right", "Right": "Left", "LEFT": "RIGHT", "RIGHT": "LEFT"}
     swaps |= {"l": "r", "r": "l", "L": "R", "R": "L"}
-    return re.sub(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", lambda word: swaps.get(word[0], word[0]), action)
+    return WORD.sub(lambda word: swaps.get(word[0], word[0]), action)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import App, Parameter, validators
 
+from omniflow.cli import flags
 from omniflow.errors import InputError
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ app = App(name="mocap", help="Fetch, list and preview motion capture.")
 Actions = Annotated[str | None, Parameter(help="Only these, such as walk,fall_on_face.")]
 ConfigFile = Annotated[str | None, Parameter(help="A YAML file or a preset, as for `omniflow generate`.")]
 Assignments = Annotated[
-    list[str] | None, Parameter(name="--set", help="KEY=VALUE for any key of the config, such as mocap.proxies=true.")
+    flags.Assignments, Parameter(help="KEY=VALUE for any key of the config, such as mocap.proxies=true.")
 ]
 _SHEETS = {".jpg": "jpg", ".jpeg": "jpg", ".png": "png"}
 
@@ -120,8 +121,8 @@ def _settings(
 ) -> "Config":
     from omniflow.config.load import load_config
 
-    flags = {"motion": [source], "actions": actions, "seed": seed}
-    return load_config(config, {key: value for key, value in flags.items() if value is not None}, assignments or ())
+    given = {"motion": [source], "actions": actions, "seed": seed}
+    return load_config(config, {key: value for key, value in given.items() if value is not None}, assignments or ())
 
 
 def _holdings(settings: "Config") -> tuple[list[tuple[str, str, str]], dict[str, tuple[str, ...]]]:

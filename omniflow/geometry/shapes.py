@@ -56,7 +56,7 @@ def lathe(profile: ArrayLike, material: Material, at: Vector = ORIGIN, sides: in
     vertices[..., 0] = np.outer(radius, np.cos(angles[:-1]))
     vertices[..., 1] = np.outer(radius, np.sin(angles[:-1]))
     vertices[..., 2] = height[:, None]
-    faces, corners = _grid_topology(len(rows), sides, True)
+    faces, corners = grid_topology(len(rows), sides, True)
     # Of each quad's two triangles, the one with an edge on the axis has no area.
     has_area = np.stack([radius[:-1] > 0, radius[1:] > 0], axis=1) & (rows[1:] != rows[:-1])[:, None]
     keep = np.repeat(has_area, sides, axis=0).ravel()
@@ -99,7 +99,7 @@ def tube(path: ArrayLike, radius: ArrayLike, material: Material, sides: int = 6,
     angles = np.arange(sides + 1) * (2 * np.pi / sides)
     circle = np.stack([np.cos(angles[:-1]), np.sin(angles[:-1])], axis=1)
     rings = points[:, None, :3] + points[:, 3, None, None] * (circle @ np.array(frames))
-    faces, corners = _grid_topology(len(points), sides, True)
+    faces, corners = grid_topology(len(points), sides, True)
     uv = _grid_uv(angles * points[:, 3].max(), np.concatenate([[0], lengths.cumsum()]))[corners][..., ::-1]
     fan = np.array([(0, i, i + 1) for i in range(1, sides - 1)]) + len(points) * sides
     vertices = np.concatenate([rings.reshape(-1, 3), rings[0, ::-1], rings[-1]])
@@ -110,7 +110,7 @@ def tube(path: ArrayLike, radius: ArrayLike, material: Material, sides: int = 6,
 def sheet(points: np.ndarray, material: Material) -> Mesh:
     """A smooth open surface through (rows, columns, 3) points. It faces you if columns run right and rows run up."""
     rows, columns = points.shape[:2]
-    faces, corners = _grid_topology(rows, columns, False)
+    faces, corners = grid_topology(rows, columns, False)
     u = np.linalg.norm(np.diff(points[rows // 2], axis=0, prepend=points[rows // 2, :1]), axis=1).cumsum()
     v = np.linalg.norm(np.diff(points[:, columns // 2], axis=0, prepend=points[:1, columns // 2]), axis=1).cumsum()
     return _mesh(points.reshape(-1, 3), faces, _grid_uv(u, v)[corners], material)
@@ -182,7 +182,7 @@ def _grid_uv(u: np.ndarray, v: np.ndarray) -> np.ndarray:
 
 
 @cache
-def _grid_topology(rows: int, columns: int, wrapped: bool) -> tuple[np.ndarray, np.ndarray]:
+def grid_topology(rows: int, columns: int, wrapped: bool) -> tuple[np.ndarray, np.ndarray]:
     """Faces, and their corners' places in a grid of UVs, which has one column more if the surface wraps round."""
     width = columns + wrapped
     first = np.arange(rows * width).reshape(rows, width)[:-1, :-1].reshape(-1, 1)
@@ -217,7 +217,7 @@ def _box_topology(bevelled: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray, n
 @cache
 def _cushion_topology(points: int = 8) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The skin of a lattice cube: each vertex's (i, j, k), the faces, and each face's two UV axes."""
-    grid = _grid_topology(points, points, False)[0]
+    grid = grid_topology(points, points, False)[0]
     corners, uv_axes = [], []
     for (u, v), end in product(combinations(range(3), 2), (0, points - 1)):
         side = np.full((*grid.shape, 3), end)

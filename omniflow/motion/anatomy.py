@@ -8,6 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from omniflow.config.mocap import JointRole
+from omniflow.conventions import WORD
 from omniflow.errors import InputError
 from omniflow.motion.bvh import Bvh
 from omniflow.motion.rotations import dot, length, rotate, unit
@@ -68,7 +69,7 @@ class Tree:
 
     def words(self, node: int) -> list[str]:
         name = self.names[node].rsplit(":", 1)[-1]
-        return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
+        return [word.lower() for word in WORD.findall(name)]
 
     def named(self, pattern: str, nodes: list[int]) -> int | None:
         """The first of `nodes` whose name holds `pattern`, apart from helpers and Blender's `__` links."""

@@ -31,7 +31,6 @@ class Span:
     performer: str
     split: Split
     kind: str = ""  # "", "variant", "proxy", "partial" or "not_daz" (damaged in the Daz conversion)
-    note: str = ""
 
 
 @dataclass(frozen=True)
@@ -102,15 +101,5 @@ def _span(row: dict[str, str], group: str, stretch: float) -> Span:
 
     (start,), (end,) = times("start"), times("end")
     clear = times("clear") or (start, end)
-    return Span(
-        row["trial"],
-        row["action"],
-        start,
-        end,
-        times("keys"),
-        times("rest"),
-        clear,
-        *performer_of(group),
-        row["kind"],
-        row["note"],
-    )
+    keys, rest = times("keys"), times("rest")
+    return Span(row["trial"], row["action"], start, end, keys, rest, clear, *performer_of(group), row["kind"])

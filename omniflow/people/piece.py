@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from omniflow.geometry.mesh import Material, Mesh
+from omniflow.geometry.shapes import grid_topology
 from omniflow.people.bodies import Body, body_model
 from omniflow.people.template import template
 
@@ -16,17 +17,11 @@ class Piece:
     places: np.ndarray  # (V, 3): where each vertex belongs on the template
 
 
-def grid_faces(rows: int, columns: int) -> np.ndarray:
-    """Triangles of a grid of points. They face you if columns run right and rows run up."""
-    first = np.arange(rows * columns).reshape(rows, columns)[:-1, :-1].reshape(-1, 1)
-    return (first + np.array([0, 1, columns + 1, 0, columns + 1, columns])).reshape(-1, 3)
-
-
 def rings(points: np.ndarray, levels: np.ndarray, material: Material) -> Mesh:
     """A sleeve through (rings, N, 3) points that go up and counter-clockwise. u goes once round; v is `levels`."""
     rows, columns = points.shape[:2]
-    row, column = np.divmod(grid_faces(rows, columns + 1), columns + 1)
-    faces = row * columns + column % columns
+    faces, corners = grid_topology(rows, columns, True)
+    column = corners % (columns + 1)
     uv = np.stack([column / columns, np.broadcast_to(levels.reshape(rows, -1), (rows, columns)).ravel()[faces]], -1)
     return make_mesh(points.reshape(-1, 3), faces, uv, np.zeros(len(faces)), (material,))
 

@@ -1,29 +1,7 @@
-"""Every kind of furniture and clutter. To add one, write a function under `@kind` in any of these modules."""
+"""Every kind of furniture and clutter. To add one, write a function under `@kind` in any module of this folder."""
 
-from omniflow.rooms.furniture import (
-    beds,
-    belongings,
-    care,
-    clutter,
-    electrics,
-    kitchen,
-    plants,
-    seating,
-    storage,
-    tables,
-    wall_things,
-)
+from importlib import import_module
+from pkgutil import iter_modules
 
-__all__ = [
-    "beds",
-    "belongings",
-    "care",
-    "clutter",
-    "electrics",
-    "kitchen",
-    "plants",
-    "seating",
-    "storage",
-    "tables",
-    "wall_things",
-]
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")

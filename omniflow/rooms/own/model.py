@@ -1,13 +1,12 @@
 """Turn a user's model into a room, ready to be lit."""
 
-import re
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 import shapely
 
-from omniflow.conventions import CLASSES
+from omniflow.conventions import CLASSES, WORD
 from omniflow.errors import InputError
 from omniflow.geometry import shapes
 from omniflow.geometry.mesh import Item, Material, join, placement, transform_points
@@ -59,7 +58,7 @@ def _load(gltf: Path, shown: Path, _version: str) -> tuple[Room, list[Source], l
 def category(names: tuple[str, ...]) -> str:
     """By the last telling word of the nearest name that has one: `TableLamp.001` is a lamp."""
     for name in names:
-        for word in reversed(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)):
+        for word in reversed(WORD.findall(name)):
             if found := CATEGORY_OF_WORD.get(word.lower()) or CATEGORY_OF_WORD.get(word.lower().removesuffix("s")):
                 return found
     return "other"
