@@ -5,6 +5,7 @@ import pytest
 from pydantic import BaseModel
 
 from omniflow.config.generate import Config
+from omniflow.config.presets import presets
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -20,3 +21,8 @@ def test_every_key_is_documented(key):
         linked = "".join((DOCS / name).read_text(encoding="utf-8") for name in re.findall(r"\]\(([\w-]+\.md)", row[0]))
         named = {*re.findall(r"(\w+)[`:=]", linked)}
         assert set(type(section).model_fields) <= named
+
+
+def test_every_preset_is_documented():
+    section = (DOCS / "configuration.md").read_text(encoding="utf-8").partition("## Presets")[2].partition("## ")[0]
+    assert set(re.findall(r"^\| `(\w+)` \|", section, re.MULTILINE)) == set(presets())
