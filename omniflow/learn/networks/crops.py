@@ -65,19 +65,18 @@ class Crops:
         toward = self.of_steps(self.chart.of_rays(rays + 1e-4 * (down - cosine * rays)) - self.centres)
         toward /= np.maximum(np.linalg.norm(toward, axis=1, keepdims=True), 1e-12)
         width = np.linalg.norm(self.chart.to_rays(self.centres + 0.01 * self.axes[:, 0]) - rays, axis=1) * 100
-        return np.c_[toward * np.arccos(cosine.clip(-1, 1)) / (np.pi / 2), np.log(width + 1e-6)]
+        return np.column_stack([toward * np.arccos(cosine.clip(-1, 1)) / (np.pi / 2), np.log(width + 1e-6)])
 
     def cut(self, stacks: list[list[np.ndarray]], size: int) -> np.ndarray:
         """(M, stack, size, size, C) from each moment's whole pictures."""
-        maps = (_refined(coarse, size) for coarse in self._coarse_maps(size))
-        return np.array([_remap(stack, places) for stack, places in zip(stacks, maps, strict=True)])
+        return _cut(stacks, self._coarse_maps(size), size)
 
     def cut_flow(self, stacks: list[list[np.ndarray]], size: int) -> np.ndarray:
         """As `cut`, with the vectors turned, mirrored and scaled to crop widths."""
         coarse = self._coarse_maps(size)
         (a, c), (b, d) = (np.moveaxis(np.gradient(coarse, _GRID_STEP / size, axis=axis), -1, 0) for axis in (2, 1))
         inverse = np.stack([d - 1j * c, 1j * a - b], axis=-1) / (a * d - b * c)[..., None]  # what u and v each become
-        cuts = self.cut(stacks, size)
+        cuts = _cut(stacks, coarse, size)
         for cut, turns in zip(cuts, inverse.astype(np.complex64).view(np.float32), strict=True):
             fine = _refined(turns, size).view(np.complex64)
             cut.view(np.complex64)[..., 0] = cut[..., 0] * fine[..., 0] + cut[..., 1] * fine[..., 1]
@@ -92,6 +91,10 @@ class Crops:
         line = (np.arange(-1, -(-size // _GRID_STEP) + 1) + 0.5) * _GRID_STEP / size - 0.5
         grid = line[:, None] * self.axes[:, 0] + line[:, None, None] * self.axes[:, 1]
         return self.chart.to_pixels(self.centres[:, None, None] + grid).astype(np.float32)
+
+
+def _cut(stacks: list[list[np.ndarray]], maps: np.ndarray, size: int) -> np.ndarray:
+    return np.array([_remap(stack, _refined(coarse, size)) for stack, coarse in zip(stacks, maps, strict=True)])
 
 
 def _refined(coarse: np.ndarray, size: int) -> np.ndarray:

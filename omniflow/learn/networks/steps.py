@@ -22,6 +22,7 @@ from omniflow.learn.networks.crops import Chart, Crops
 from omniflow.learn.networks.whereabouts import outline
 
 Results = dict[str, Any]
+_AROUND = np.array([[-0.5], [0], [0.5]])  # frames
 
 
 class Unseen(Exception):
@@ -92,13 +93,12 @@ class FramePerson(Step):
         subject, rng, moments = results["subject"], results["rng"], results["moments"].mean(axis=1)
         camera = subject.camera
         if self.area == "picture":
-            frames, places = np.array([0]), camera.lens.centre + np.zeros((1, 1, 2))
+            frames, middles = np.array([0]), camera.lens.centre[None]
             chart, size = Chart(camera), float(max(camera.width, camera.height))
         else:
-            frames, places, chart, size = self._around_person(results)
-        middles = (places.min(axis=1) + places.max(axis=1)) / 2
+            frames, middles, chart, size = self._around_person(results)
         # Smoothed over a quarter of a second, so that the crop does not shake with the limbs.
-        before, centres, after = (_smoothed(middles, frames, moments + at, subject.fps / 4) for at in (-0.5, 0, 0.5))
+        before, centres, after = _smoothed(middles, frames, moments + _AROUND, subject.fps / 4)
         axes, mirrored = np.eye(2) * size, False
         if rng:
             angle, zoom = rng.uniform(-1, 1, 2) * [np.radians(self.turn), self.zoom]
@@ -119,19 +119,21 @@ class FramePerson(Step):
         if shown.any():
             frames, pixels = frames[shown], pixels[shown]
         rays = subject.camera.unproject(pixels)
-        chart = Chart.upright(subject.camera, rays.sum(axis=(0, 1))) if self.upright else Chart(subject.camera)
+        chart = Chart.upright(subject.camera, np.einsum("tjk->k", rays)) if self.upright else Chart(subject.camera)
         places = chart.of_rays(rays)
         if self.area == "clip":
             frames, places = frames[:1], places.reshape(1, -1, 2)
-        extents = np.sort(np.ptp(places, axis=1).max(axis=1))
+        by_point = np.ascontiguousarray(places.swapaxes(0, 1))  # NumPy is quickest along the first axis
+        low, high = by_point.min(axis=0), by_point.max(axis=0)
+        extents = np.sort((high - low).max(axis=1))
         least = 0.02 if self.upright else 0.01 * subject.camera.width
-        return frames, places, chart, max(extents[int(0.9 * len(extents))], least) * (1 + self.margin)
+        return frames, (low + high) / 2, chart, max(extents[int(0.9 * len(extents))], least) * (1 + self.margin)
 
 
 def _smoothed(values: np.ndarray, frames: np.ndarray, moments: np.ndarray, sigma: float) -> np.ndarray:
-    distance = np.square((frames - moments[:, None]) / sigma)
-    weights = np.exp((distance.min(axis=1, keepdims=True) - distance) / 2)
-    return weights @ values / weights.sum(axis=1, keepdims=True)
+    distance = np.square((frames - moments[..., None]) / sigma)
+    weights = np.exp((distance.min(axis=-1, keepdims=True) - distance) / 2)
+    return weights @ values / weights.sum(axis=-1, keepdims=True)
 
 
 @TRANSFORMS.register_module()
