@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from omniflow.cli.flags import Assignments, Device, Switch
+from omniflow.cli.flags import Assignments, Switch
+from omniflow.conventions import Device
 
 
 def compare(

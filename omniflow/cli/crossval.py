@@ -3,7 +3,8 @@
 import json
 from pathlib import Path
 
-from omniflow.cli.flags import AsJson, Assignments, Device
+from omniflow.cli.flags import AsJson, Assignments
+from omniflow.conventions import Device
 
 
 def crossval(

@@ -7,8 +7,9 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from omniflow.cli.flags import AsJson, Device
+from omniflow.cli.flags import AsJson
 from omniflow.cli.flow import settings
+from omniflow.conventions import Device
 
 
 def predict(

@@ -3,7 +3,8 @@
 import json
 from pathlib import Path
 
-from omniflow.cli.flags import Assignments, Device, Switch
+from omniflow.cli.flags import Assignments, Switch
+from omniflow.conventions import Device
 from omniflow.errors import InputError
 
 
@@ -62,7 +63,10 @@ def study(
     usual = [name + size for name in ("posec3d", "tsn_rgb", "tsn_flow", "tsn_fused")]
     members = read_members([name.strip() for name in models.split(",")] if models else usual, changes)
     if adapt_to:
-        (adapted,) = read_members([f"tsn_rgb{size}"], [*changes, f"steps.Adapt.target={json.dumps(str(real))}"])
+        others = tuple(f"{member.name}." for member in members if member.name != f"tsn_rgb{size}")
+        own = [each for each in changes if not each.startswith(others)]
+        target = f"steps.Adapt.target={json.dumps(str(real), ensure_ascii=False)}"
+        (adapted,) = read_members([f"tsn_rgb{size}"], [*own, target])
         members.append(adapted.model_copy(update={"name": f"{adapted.name}_fda"}))
     if omnilab and not (real / MANIFEST).exists():  # first, so that a fault in it shows before hours of rendering
         imports.omnilab(omnilab, out=real, camera=camera, val=adapt_to)

@@ -6,7 +6,8 @@ from typing import Annotated
 from cyclopts import Parameter
 from cyclopts.validators import Number
 
-from omniflow.cli.flags import Assignments, Device
+from omniflow.cli.flags import Assignments
+from omniflow.conventions import Device
 from omniflow.errors import InputError
 
 
@@ -70,6 +71,9 @@ def _study(text: str, known: dict[str, tuple[float, ...]]) -> tuple[str, tuple[f
         raise InputError(f"--study {name[:60]}: unknown; {suggest(name, known)}")
     number = type(known[fold(name)][0])
     try:
-        return fold(name), tuple(map(number, values.split(","))) if values else known[fold(name)]
+        chosen = tuple(map(number, values.split(","))) if values else known[fold(name)]
     except ValueError:
-        raise InputError(f"--study {text[:60]}: write numbers with commas, as in crop_size=64,128") from None
+        chosen = ()
+    if not chosen or not all(0 < value < 1e6 for value in chosen):
+        raise InputError(f"--study {text[:60]}: write positive numbers with commas, as in crop_size=64,128")
+    return fold(name), chosen

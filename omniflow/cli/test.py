@@ -4,8 +4,8 @@ import json
 import sys
 from pathlib import Path
 
-from omniflow.cli.flags import AsJson, Device, Switch
-from omniflow.conventions import Split
+from omniflow.cli.flags import AsJson, Switch
+from omniflow.conventions import Device, Split
 
 
 def test(

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from omniflow.config.presets import models
+from omniflow.conventions import Device
 from omniflow.dataset.files import fingerprint, json_bytes, read_json, replace_file
 from omniflow.dataset.layout import FILE_LIST
 from omniflow.dataset.reader import Clip
@@ -20,7 +21,6 @@ from omniflow.learn.comparison import NAME, Comparison, Entry
 from omniflow.learn.examples import Example, read_examples
 from omniflow.learn.members import Member
 from omniflow.learn.model import MODEL_FILE, Model, load_model, model_path
-from omniflow.learn.recognizer import Device
 from omniflow.learn.testing import evaluate
 from omniflow.learn.training import RUN_FILE, train
 

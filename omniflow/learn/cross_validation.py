@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from omniflow.conventions import Device
 from omniflow.dataset.files import json_bytes
 from omniflow.dataset.layout import HEADER, MANIFEST, clip_folder
 from omniflow.errors import InputError
 from omniflow.learn.classes import Classes
 from omniflow.learn.examples import Example, actions_of, read_examples, require
 from omniflow.learn.recipes import Recipe
-from omniflow.learn.recognizer import Device
 from omniflow.learn.scoring import score
 from omniflow.learn.training import train
 

@@ -4,12 +4,12 @@ from functools import cache
 
 import torch
 
+from omniflow.conventions import Device
 from omniflow.errors import InputError
 from omniflow.machine import usable_cores
 
 
-def torch_device(wanted: str) -> torch.device:
-    """For `auto`, `cpu` or `gpu`."""
+def torch_device(wanted: Device) -> torch.device:
     torch.set_num_threads(min(torch.get_num_threads(), usable_cores()))  # torch does not know a container's limit
     if wanted == "gpu" and not torch.cuda.is_available():
         raise InputError("--device gpu: torch finds no CUDA GPU here")

@@ -10,6 +10,11 @@ from omniflow.imports.estimators import DIS
 from omniflow.learn.subject import Pictures, Subject
 
 
+def flow_between(first: np.ndarray, second: np.ndarray, valid: np.ndarray) -> np.ndarray:
+    """0 outside the image circle, as stored flow is."""
+    return DIS.flows(first[None], second[None])[0] * valid[..., None]
+
+
 def with_estimated_flow(subject: Subject) -> Subject:
     assert subject.film is not None
     return replace(subject, film=_Film(subject.film, subject.camera.valid))
@@ -39,5 +44,5 @@ class _Frame:
     def flow_forward(self) -> np.ndarray | None:
         if self.position + 1 == len(self.film):
             return None
-        first, second = (np.asarray(self.film.frames[self.position + step].rgb)[None] for step in (0, 1))
-        return DIS.flows(first, second)[0] * self.film.valid[..., None]
+        first, second = (np.asarray(self.film.frames[self.position + step].rgb) for step in (0, 1))
+        return flow_between(first, second, self.film.valid)

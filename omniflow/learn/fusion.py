@@ -8,11 +8,11 @@ from pydantic import Field
 from scipy.special import softmax
 
 from omniflow.config.base import Settings
-from omniflow.conventions import MODALITIES, Modality
+from omniflow.conventions import MODALITIES, Device, Modality
 from omniflow.errors import InputError
 from omniflow.learn.examples import require
 from omniflow.learn.members import Member
-from omniflow.learn.recognizer import Arrays, Device, Job, Recognizer, recognizer_class
+from omniflow.learn.recognizer import Arrays, Job, Recognizer, recognizer_class
 from omniflow.learn.subject import Subject
 
 

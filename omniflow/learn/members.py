@@ -10,12 +10,12 @@ from omniflow.config.base import Settings, fold, suggest
 from omniflow.config.load import assign_all
 from omniflow.config.presets import models
 from omniflow.config.yaml_file import Section, validate
-from omniflow.conventions import Modality
+from omniflow.conventions import Device, Modality
 from omniflow.dataset.files import fingerprint
 from omniflow.errors import InputError
 from omniflow.learn.model import MODEL_FILE, Model, load_model, model_path
 from omniflow.learn.recipes import EPOCHS, Recipe, Shared, read_recipe
-from omniflow.learn.recognizer import Device, recognizer_class
+from omniflow.learn.recognizer import recognizer_class
 from omniflow.learn.training import train
 
 
@@ -70,7 +70,7 @@ def read_members(
         if shared or own:
             recipe = read_recipe(path, [*shared, *(each.removeprefix(f"{name}.") for each in own)])
         unused = [each for each in unused if each not in shared + own]
-        members.append(Member(name=name, kind=recipe.kind, needs=_needs(recipe), recipe=recipe))
+        members.append(Member(name=name, kind=recipe.kind, needs=recipe.options.needs, recipe=recipe))
     if unused:
         raise InputError(f"--set {unused[0][:60]}: no network that is still to train takes this; write MODEL.KEY=VALUE")
     return members
@@ -101,15 +101,5 @@ def _name(path: Path) -> str:
 
 def _takes(recipe: Recipe, assignment: str) -> bool:
     """Only an RGB stream is adapted."""
-    suits = "rgb" in _needs(recipe) or not assignment.startswith("steps.Adapt.")
+    suits = "rgb" in recipe.options.needs or not assignment.startswith("steps.Adapt.")
     return suits and recipe.kind in ("network", "fusion")
-
-
-def _needs(recipe: Recipe) -> tuple[Modality, ...]:
-    if recipe.kind != "network":
-        return recipe.options.needs
-    from omniflow.learn.networks.pipeline import Pipeline, own_steps
-
-    config = recipe.options.config
-    steps = config["test_dataloader"]["dataset"].get("pipeline", config["pipeline"])
-    return Pipeline([step for step in steps if step["type"] in own_steps()]).needs

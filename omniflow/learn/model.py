@@ -5,52 +5,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
 
 import numpy as np
-from pydantic import BaseModel, Field
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from omniflow.config.yaml_file import validate
+from omniflow.conventions import Device
 from omniflow.dataset.files import replace_file
 from omniflow.errors import InputError
+from omniflow.learn.card import Card
 from omniflow.learn.classes import Classes, Merge
-from omniflow.learn.examples import Example, actions_of
-from omniflow.learn.movement import least_movement
-from omniflow.learn.recognizer import Device, Recognizer, recognizer_class
+from omniflow.learn.recognizer import Recognizer, recognizer_class
 from omniflow.learn.subject import Subject
 
 MODEL_FILE = "model.safetensors"
 _KEY = "omniflow-model"
 _VERSION = 1
-
-
-class Card(BaseModel, frozen=True):
-    version: Literal[1] = 1
-    name: str
-    kind: str
-    actions: tuple[str, ...] = Field(min_length=1)
-    merge: dict[str, tuple[str, ...]]
-    seconds: float = Field(gt=0, allow_inf_nan=False)  # the usual length of a training clip
-    fps: float = Field(gt=0, allow_inf_nan=False)
-    seen: tuple[str, ...]  # the performers and rooms of the training clips
-    movement: dict[str, float] = Field(default_factory=dict)  # the least of each action, for `predict`
-    settings: dict[str, Any] = Field(default_factory=dict)
-
-    @classmethod
-    def of(cls, name: str, kind: str, merge: Merge, trained_on: Sequence[Example]) -> "Card":
-        clips = [example.clip for example in trained_on]
-        return cls(
-            name=name,
-            kind=kind,
-            actions=actions_of(trained_on),
-            merge={group: tuple(members) for group, members in merge.items()},
-            seconds=float(np.median([len(clip) / clip.fps for clip in clips])),
-            fps=float(np.median([clip.fps for clip in clips])),
-            movement=least_movement(trained_on),
-            seen=tuple(sorted({name for example in trained_on for name in example.identities})),
-        )
 
 
 @dataclass(frozen=True)

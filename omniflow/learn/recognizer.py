@@ -1,21 +1,23 @@
 """What every kind of action recognizer offers. A new kind is one class, and one line in `_KINDS`."""
 
+import gc
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from omniflow.config.base import Settings, suggest
-from omniflow.conventions import Modality
+from omniflow.conventions import Device, Modality
 from omniflow.errors import InputError
+from omniflow.learn.card import Card
 from omniflow.learn.examples import Example
 from omniflow.learn.subject import Subject
 
-Device = Literal["auto", "cpu", "gpu"]
 Arrays = dict[str, np.ndarray]
 
 # By name, since the networks take seconds to import.
@@ -32,12 +34,16 @@ class Job:
     data: Path
     out: Path  # exists, and holds what an unfinished run of the same job left
     examples: Sequence[Example]  # the training split
-    actions: tuple[str, ...]  # theirs, sorted
+    card: Card  # of those
     device: Device = "auto"
+
+    @property
+    def actions(self) -> tuple[str, ...]:
+        return self.card.actions
 
 
 class Recognizer(ABC):
-    Options: ClassVar[type[Settings]]  # a recipe's keys, beside `kind` and `merge`. Networks' apart, they have `needs`
+    Options: ClassVar[type[Settings]]  # a recipe's keys, beside `kind` and `merge`, and a property `needs`
 
     @property
     def adapted_to(self) -> tuple[str, ...]:
@@ -76,4 +82,17 @@ class Recognizer(ABC):
 def recognizer_class(kind: object, place: object) -> type[Recognizer]:
     if not isinstance(kind, str) or kind not in _KINDS:
         raise InputError(f"{place}: kind: no recognizer is called {str(kind)[:60]!r}; {suggest(kind, _KINDS)}")
-    return resolve_name(f"omniflow.learn.{_KINDS[kind]}")
+    return _imported(f"omniflow.learn.{_KINDS[kind]}")
+
+
+@cache
+def _imported(name: str) -> type[Recognizer]:
+    """torch's modules hold a host of lasting objects, which the collector would search again and again."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return resolve_name(name)
+    finally:
+        gc.freeze()
+        if collecting:
+            gc.enable()

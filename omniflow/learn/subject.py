@@ -1,12 +1,15 @@
 """What a recognizer looks at: one person, over a stretch of one camera's frames."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 
 from omniflow.camera import Camera
+from omniflow.conventions import KEYPOINTS, mirror_image
+
+OTHER_SIDE = [KEYPOINTS.index(mirror_image(name)) for name in KEYPOINTS]  # each joint's place in a mirror
 
 
 class Pictures(Protocol):
@@ -37,7 +40,3 @@ class Subject:
     def pictures(self, position: int) -> Pictures:
         assert self.film is not None
         return self.film[self.frames[position]]
-
-    def between(self, start: int, stop: int) -> "Subject":
-        keypoints, boxes = (None if each is None else each[start:stop] for each in (self.keypoints, self.boxes))
-        return replace(self, frames=self.frames[start:stop], keypoints=keypoints, boxes=boxes)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from omniflow.errors import InputError
 from omniflow.learn.tables import Cell, markdown
 
 _MOTION = {"captured": "captured motion", "builtin": "built-in motion, whose key poses all splits share"}
@@ -56,4 +57,6 @@ def save_confusion(result: dict[str, Any], path: Path) -> None:
         label.set_alpha(1 if clips else 0.35)
     axes.set(xlabel="Answer", ylabel="Truth")
     axes.set_title(f"{result['model']}: mean class accuracy {result['mean_class_accuracy']:.2f}", parse_math=False)
-    figure.savefig(path, dpi=110)
+    if (suffix := path.suffix.lower()[1:]) not in figure.canvas.get_supported_filetypes():
+        raise InputError(f"{path}: the name must end as a picture's does, such as in .png, .svg or .pdf")
+    figure.savefig(path, dpi=110, format=suffix)

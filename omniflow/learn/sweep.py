@@ -11,10 +11,11 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
+from omniflow.conventions import Device
 from omniflow.errors import InputError
 from omniflow.learn.examples import read_examples
+from omniflow.learn.networks.config_file import steps_in_testing
 from omniflow.learn.recipes import Recipe, read_recipe
-from omniflow.learn.recognizer import Device
 from omniflow.learn.summary import headline
 from omniflow.learn.tables import Rows, write_table
 from omniflow.learn.testing import evaluate
@@ -50,7 +51,7 @@ def plan(
     if base.kind != "network":
         raise InputError(f"{model}: only networks have a learning rate, a clip length and a crop size")
     config = base.options.config
-    data = pictures if "CropPictures" in _steps(config) else keypoints
+    data = keypoints if base.options.needs == ("keypoints",) else pictures
     if not read_examples(data, ["val"]):
         raise InputError(f"{data}: a sweep is scored on the val split, which is empty")
     shortened = [*assignments, f"samples={max(1, round(config['samples'] * effort))}"]
@@ -85,7 +86,7 @@ def sweep(trials: Sequence[Trial], out: Path, device: Device = "auto", jobs: int
 
 
 def _steps(config: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    return {step["type"]: step | config["steps"].get(step["type"], {}) for step in config["pipeline"]}
+    return {step["type"]: step for step in steps_in_testing(config)}
 
 
 def _setting(config: dict[str, Any], study: str) -> tuple[str, float]:

@@ -7,10 +7,11 @@ from typing import Any
 
 from omniflow.conventions import Split
 from omniflow.errors import InputError
+from omniflow.learn.card import Card
 from omniflow.learn.classes import Classes
 from omniflow.learn.examples import Example, read_examples, require
 from omniflow.learn.fda import holds_any
-from omniflow.learn.model import Card, Model
+from omniflow.learn.model import Model
 from omniflow.learn.scoring import score
 
 

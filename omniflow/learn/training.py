@@ -9,14 +9,16 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from omniflow.conventions import Device
 from omniflow.dataset.files import json_bytes, read_json, replace_file
 from omniflow.dataset.manifest import read_manifest
 from omniflow.errors import InputError
+from omniflow.learn.card import Card
 from omniflow.learn.classes import Classes
 from omniflow.learn.examples import Example, actions_of, read_examples
-from omniflow.learn.model import MODEL_FILE, Card, Model, load_model
+from omniflow.learn.model import MODEL_FILE, Model, load_model
 from omniflow.learn.recipes import Recipe
-from omniflow.learn.recognizer import Device, Job, recognizer_class
+from omniflow.learn.recognizer import Job, recognizer_class
 
 RUN_FILE = "run.json"
 _LOCK = ".lock"
@@ -25,16 +27,14 @@ _LOCK = ".lock"
 def train(recipe: Recipe, data: Path, out: Path, device: Device = "auto") -> Model:
     """The model, which is also saved in `out`. A finished run is only loaded."""
     examples = training_examples(data)
-    actions = actions_of(examples)
-    Classes.of(actions, recipe.merge)  # refuses a wrong group before the work
+    Classes.of(actions_of(examples), recipe.merge)  # refuses a wrong group before the work
     identity = {"kind": recipe.kind, "merge": recipe.merge, "data": _describe(data, examples)}
     with _claimed(out, identity | recipe.options.model_dump(mode="json")):
         if (out / MODEL_FILE).exists():
             return load_model(out, device)
-        job = Job(data, out, examples, actions, device)
+        job = Job(data, out, examples, Card.of(recipe.name, recipe.kind, recipe.merge, examples), device)
         recognizer = recognizer_class(recipe.kind, recipe.name).train(recipe.options, job)
-        card = Card.of(recipe.name, recipe.kind, recipe.merge, examples)
-        model = Model(card.model_copy(update={"seen": tuple(sorted({*card.seen, *recognizer.also_seen}))}), recognizer)
+        model = Model(job.card.having_seen(recognizer.also_seen), recognizer)
         model.save(out / MODEL_FILE)
         return model
 

@@ -44,7 +44,8 @@ def test_a_preset_recalls_its_training_clips_from_its_file(name, data, tmp_path)
     examples = read_examples(data, ["train"])
     subjects = [example.subject for example in examples]
     absent = replace(subjects[0], keypoints=0 * subjects[0].keypoints, instance=9)
-    scores = load_model(tmp_path / MODEL_FILE).scores([*subjects, absent, subjects[0].between(0, 1)])
+    brief = replace(subjects[0], frames=range(1), keypoints=subjects[0].keypoints[:1], boxes=None)
+    scores = load_model(tmp_path / MODEL_FILE).scores([*subjects, absent, brief])
     assert np.allclose(scores[:3], trained.scores(subjects)) and np.allclose(scores.sum(axis=1), 1)
     assert [trained.card.actions[at] for at in scores[:3].argmax(axis=1)] == [each.action for each in examples]
     assert np.allclose(scores[3:], 1 / 3)

@@ -16,10 +16,11 @@ from omniflow.dataset.check.whole_set import find_faults
 from omniflow.dataset.reader import Dataset
 from omniflow.errors import InputError
 from omniflow.learn.background_test import background_test, disturbed, performances
+from omniflow.learn.card import Card
 from omniflow.learn.compare import Sets, compare, every_preset
 from omniflow.learn.examples import read_examples
 from omniflow.learn.members import read_members
-from omniflow.learn.model import MODEL_FILE, Card, Model, load_model
+from omniflow.learn.model import MODEL_FILE, Model, load_model
 from omniflow.learn.recipes import read_recipe
 from omniflow.learn.training import train
 

@@ -12,7 +12,8 @@ from small_sets import STANDING, ceiling_camera, write_small_set
 import omniflow
 from omniflow.errors import InputError
 from omniflow.imports.films import Video
-from omniflow.learn.model import Card, Model
+from omniflow.learn.card import Card
+from omniflow.learn.model import Model
 from omniflow.learn.predict import NONE, predict, run
 from omniflow.learn.predict.tracking import tracks_of
 from omniflow.learn.predict.views import VIEW_SIDE, PeopleFinder

@@ -37,6 +37,12 @@ def test_one_command_makes_only_the_data_that_it_needs_and_tests_on_the_footage(
     assert 0 <= float(next(value for heading, value in row.items() if "omnilab" in heading)) <= 1
 
 
+def test_one_models_setting_does_not_reach_the_adapted_one(tmp_path):
+    changes = ["--adapt-to", "anna", "--models", "skeleton_svm", "--set", "skeleton_svm.frames=3"]
+    with pytest.raises(SystemExit, match="no_footage"):  # the step after the models are read
+        main_returning("study", "--omnilab", tmp_path / "no_footage", "--out", tmp_path / "out", *changes)
+
+
 @pytest.mark.long
 def test_the_whole_study_with_adaptation(omnilab, tmp_path):
     rows = study(

@@ -11,11 +11,11 @@ from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
 
 from omniflow.config.base import Settings
-from omniflow.conventions import Modality, mirror_image
+from omniflow.conventions import Device, Modality, mirror_image
 from omniflow.dataset.parallel import with_progress
 from omniflow.errors import InputError
 from omniflow.learn.examples import require
-from omniflow.learn.recognizer import Arrays, Device, Job, Recognizer
+from omniflow.learn.recognizer import Arrays, Job, Recognizer
 from omniflow.learn.subject import Subject
 from omniflow.seeding import stream
 

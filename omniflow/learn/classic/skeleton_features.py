@@ -3,10 +3,9 @@
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from omniflow.conventions import KEYPOINTS, mirror_image
 from omniflow.errors import InputError
 from omniflow.learn.networks.crops import Chart
-from omniflow.learn.subject import Subject
+from omniflow.learn.subject import OTHER_SIDE, Subject
 
 _FACE = slice(0, 5)
 _HEAD, _SHOULDERS, _ELBOWS, _HANDS, _HIPS, _FEET = 0, (5, 6), (7, 8), (9, 10), (11, 12), (15, 16)
@@ -14,7 +13,6 @@ _DISTANCES = np.array(
     [*((hand, _HEAD) for hand in _HANDS), _HANDS, *zip((*_SHOULDERS, *_FEET), _HIPS * 2, strict=True)]
 )
 _MOVING = [*_HANDS, *_ELBOWS, _HEAD]
-_OTHER_SIDE = [KEYPOINTS.index(mirror_image(name)) for name in KEYPOINTS]
 _RATE = 12.0  # every clip is brought to this many frames a second
 _SMOOTHING = 1.0  # of those frames
 
@@ -44,7 +42,7 @@ def joints_in_space(subject: Subject) -> np.ndarray | None:
 
 
 def mirrored(joints: np.ndarray) -> np.ndarray:
-    return joints[:, _OTHER_SIDE] * np.r_[-1, np.ones(joints.shape[2] - 1)]
+    return joints[:, OTHER_SIDE] * np.r_[-1, np.ones(joints.shape[2] - 1)]
 
 
 def clip_features(joints: np.ndarray, count: int, spread: bool, movement: str) -> np.ndarray:

@@ -11,7 +11,6 @@ from omniflow.dataset.layout import CLIPS, HEADER, MANIFEST
 from omniflow.dataset.reader import Clip
 from omniflow.errors import InputError
 from omniflow.imports.films import PICTURE_SUFFIXES, VIDEO_SUFFIXES, Pictures
-from omniflow.imports.footage import open_film
 from omniflow.imports.names import entries
 from omniflow.learn.fda.circle import find_circle, square
 from omniflow.learn.fda.fingerprints import fingerprint
@@ -74,6 +73,8 @@ def _films(root: Path) -> Iterator[Path]:
 
 
 def _sample(path: Path, most: int) -> Iterator[np.ndarray]:
+    from omniflow.imports.footage import open_film  # slow to import, and every test of a model imports this file
+
     if (path / HEADER).is_file():
         clip = Clip(path)
         return (frame.rgb for frame in clip[:: ceil(len(clip) / most)] if frame.rgb is not None)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from mmengine.hooks import Hook
 
 from omniflow.errors import InputError
-from omniflow.learn.model import Card
+from omniflow.learn.card import Card
 from omniflow.learn.torch_files import read_tensors
 
 

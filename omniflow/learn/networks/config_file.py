@@ -13,7 +13,7 @@ from mmengine.config import Config
 from omniflow.config.base import suggest
 from omniflow.config.load import parse_assignment
 from omniflow.errors import InputError
-from omniflow.learn.model import Card
+from omniflow.learn.card import Card
 from omniflow.machine import usable_cores
 
 LOADERS = ("train_dataloader", "val_dataloader", "test_dataloader")
@@ -56,8 +56,8 @@ def completed(given: Config, card: Card, clips: int, validates: bool, on_gpu: bo
         config.val_dataloader = config.val_cfg = config.val_evaluator = None
     loaders = [config[name] for name in LOADERS if config.get(name)]
     for loader in loaders:
-        loader.dataset.setdefault("pipeline", copy.deepcopy(config.get("pipeline")))
-    _apply_steps(config.get("steps", {}), [step for loader in loaders for step in loader.dataset.pipeline])
+        loader.dataset.pipeline = copy.deepcopy(_pipeline(config, loader))
+    _apply_steps(config.get("steps") or {}, [step for loader in loaders for step in loader.dataset.pipeline])
     for loader in loaders:
         loader.dataset.update(data_root=config.data_root, actions=list(card.actions), merge=dict(card.merge))
         if loader.get("num_workers") is None:
@@ -73,7 +73,19 @@ def completed(given: Config, card: Card, clips: int, validates: bool, on_gpu: bo
     return config
 
 
-def _apply_steps(changes: dict[str, dict[str, Any] | None], steps: list[dict[str, Any]]) -> None:
+def steps_in_testing(config: dict[str, Any]) -> list[dict[str, Any]]:
+    """As `completed` will leave them."""
+    steps = copy.deepcopy(_pipeline(config, config["test_dataloader"]))
+    others = [copy.deepcopy(step) for name in LOADERS if config.get(name) for step in _pipeline(config, config[name])]
+    _apply_steps(config.get("steps") or {}, [*steps, *others])
+    return steps
+
+
+def _pipeline(config: Any, loader: Any) -> list[dict[str, Any]]:
+    return loader["dataset"].get("pipeline", config.get("pipeline"))
+
+
+def _apply_steps(changes: dict[str, dict[str, Any]], steps: list[dict[str, Any]]) -> None:
     """`steps.NAME.KEY` sets a key in every pipeline's step of that name."""
     names = list(dict.fromkeys(step["type"] for step in steps))
     for name, keys in changes.items():
@@ -83,4 +95,4 @@ def _apply_steps(changes: dict[str, dict[str, Any] | None], steps: list[dict[str
         if not isinstance(keys, dict):
             raise InputError(f"steps.{name}: name one of its keys, as in steps.CropPictures.size=128")
     for step in steps:
-        step.update(changes.get(step["type"]) or {})
+        step.update(changes.get(step["type"], {}))

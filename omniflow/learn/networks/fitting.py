@@ -11,6 +11,7 @@ from mmengine.utils import import_modules_from_strings
 
 from omniflow.errors import InputError
 from omniflow.learn.devices import torch_device
+from omniflow.learn.networks.checkpoints import latest_checkpoint
 from omniflow.learn.networks.network import Network
 from omniflow.learn.networks.plugin import runner as runners
 from omniflow.learn.recognizer import Job
@@ -23,10 +24,10 @@ def fit(given: dict[str, Any], job: Job) -> Network:
     config.update(data_root=str(job.data), work_dir=str(job.out), log_level="ERROR")
     import_modules_from_strings(**config.custom_imports)
     mmengine.device.utils.DEVICE = torch_device(job.device).type  # MMEngine has no setting for it
-    if runners.latest_checkpoint(job.out):
+    if latest_checkpoint(job.out):
         config.update(resume=True, load_from=None)
     try:
-        runner = runners.OmniFlowRunner.from_cfg(config)
+        runner = runners.OmniFlowRunner.from_card(config, job.card, len(job.examples))
         runner.register_hook(_Progress(), "LOWEST")
         return runner.fit()
     except InputError as error:  # from a loader's worker, it comes wrapped in that one's traceback

@@ -14,16 +14,18 @@ from mmengine.config import Config
 from mmengine.dataset import pseudo_collate
 from mmengine.registry import DefaultScope
 from torch import Tensor, nn
+from torch.overrides import TorchFunctionMode
 
 from omniflow.config.base import Settings
-from omniflow.conventions import Modality
+from omniflow.conventions import Device, Modality
 from omniflow.errors import InputError
 from omniflow.learn.devices import torch_device
-from omniflow.learn.networks import compatibility, picture_steps, pose_steps  # noqa: F401
-from omniflow.learn.networks.pipeline import Pipeline
+from omniflow.learn.networks import compatibility, models, picture_steps, pose_steps  # noqa: F401
+from omniflow.learn.networks.config_file import steps_in_testing
+from omniflow.learn.networks.pipeline import Pipeline, own_steps
 from omniflow.learn.networks.precision import channels_last
 from omniflow.learn.networks.steps import Results, Unseen
-from omniflow.learn.recognizer import Arrays, Device, Job, Recognizer
+from omniflow.learn.recognizer import Arrays, Job, Recognizer
 from omniflow.learn.subject import Subject
 from omniflow.machine import usable_cores
 
@@ -32,6 +34,10 @@ _BATCH = 8
 
 class NetworkOptions(Settings):
     config: dict[str, Any]
+
+    @property
+    def needs(self) -> tuple[Modality, ...]:
+        return Pipeline([step for step in steps_in_testing(self.config) if step["type"] in own_steps()]).needs
 
 
 class Network(Recognizer):
@@ -81,10 +87,8 @@ class Network(Recognizer):
 
     @classmethod
     def restore(cls, settings: dict[str, Any], arrays: Arrays, device: Device) -> Self:
-        from omniflow.learn.networks import models  # noqa: F401
-
         weights = {name: torch.from_numpy(array) for name, array in arrays.items()}
-        with DefaultScope.overwrite_default_scope("mmaction"):
+        with DefaultScope.overwrite_default_scope("mmaction"), _NoRandomWeights():
             with torch.device("meta"):  # so that a file cannot ask for more memory than its own weights take
                 MODELS.build(_harmless(settings["model"])).load_state_dict(weights, assign=True)
             model = MODELS.build(_harmless(settings["model"]))
@@ -109,6 +113,15 @@ class Network(Recognizer):
             return self._pipeline({"subject": subject, "rng": None})
         except Unseen:
             return None
+
+
+class _NoRandomWeights(TorchFunctionMode):
+    """They would only be replaced, and on the meta device, drawing them imports torch's compiler."""
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if func in (Tensor.normal_, Tensor.uniform_, nn.init.normal_, nn.init.uniform_, nn.init.kaiming_uniform_):
+            return args[0] if args else kwargs["tensor"]
+        return func(*args, **(kwargs or {}))
 
 
 def _harmless(part: Any) -> Any:

@@ -6,14 +6,16 @@ import numpy as np
 from mmaction.registry import TRANSFORMS
 from pydantic import Field
 
-from omniflow.conventions import KEYPOINTS, Modality, mirror_image
+from omniflow.conventions import KEYPOINTS, Modality
 from omniflow.learn.networks.steps import Results, Step, Unseen
+from omniflow.learn.subject import OTHER_SIDE
 
 JOINTS = len(KEYPOINTS)
-_OTHER_SIDE = [KEYPOINTS.index(mirror_image(name)) for name in KEYPOINTS]
 _FACE, _SHOULDERS, _HIPS = slice(0, 5), slice(5, 7), slice(11, 13)
 # Each joint hangs from an earlier point: 17 is the middle of the hips, 18 of the shoulders, and 19 of the face.
 _PARENTS = np.array([19, 19, 19, 19, 19, 18, 18, 5, 6, 7, 8, 17, 17, 11, 12, 13, 14, 17, 17, 18])
+_POINTS = np.vstack([np.eye(JOINTS), *(np.eye(JOINTS)[part].mean(axis=0) for part in (_HIPS, _SHOULDERS, _FACE))])
+_BONES = _POINTS - _POINTS[_PARENTS]
 _CHAINS = np.linalg.inv(np.eye(20) - np.eye(20)[_PARENTS] * (np.arange(20) != 17)[:, None])[:JOINTS]
 _ALIKE = np.array([0, 0, 0, 0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8, 9])  # bones that grow together
 
@@ -44,7 +46,7 @@ class Restage(Step):
         body = self._rebuilt(joints[known] @ turn.T + lens, rng)
         angle = np.radians(rng.uniform(-self.heading, self.heading))
         spin = np.array([[np.cos(angle), -np.sin(angle), 0], [np.sin(angle), np.cos(angle), 0], [0, 0, 1]])
-        middle = body.mean(axis=(0, 1))
+        middle = np.einsum("tjk->k", body) / (len(body) * JOINTS)
         move = np.append(rng.normal(0, self.place, 2), rng.uniform(-self.height, self.height))
         pixels, seen = subject.camera.locate(((body - middle) @ spin.T + middle + move - lens) @ turn)
         if seen.mean() < 0.5:
@@ -54,20 +56,22 @@ class Restage(Step):
         return results | {"subject": replace(subject, keypoints=keypoints)}
 
     def _rebuilt(self, joints: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        points = np.hstack(
-            [joints, *(joints[:, part].mean(axis=1, keepdims=True) for part in (_HIPS, _SHOULDERS, _FACE))]
-        )
-        bones = points - points[:, _PARENTS]
-        lengths = np.linalg.norm(bones, axis=2, keepdims=True)
+        bones = _BONES @ joints
+        lengths = _lengths(bones)
         usual = bones.mean(axis=0)
         bones += (bones - usual) * rng.uniform(-self.reach, self.reach, 10)[_ALIKE, None]
         bones += lengths * rng.normal(0, self.posture, (20, 3))
         grown = lengths * (1 + rng.uniform(-self.bones, self.bones, 10))[_ALIKE, None]
-        bones *= grown / np.maximum(np.linalg.norm(bones, axis=2, keepdims=True), 1e-9)
-        body = points[:, 17:18] + _CHAINS @ bones
+        bones *= grown / np.maximum(_lengths(bones), 1e-9)
+        body = _POINTS[17:18] @ joints + _CHAINS @ bones
         body[:, _HIPS] += bones[:, 18:19] * max(0, rng.uniform(-self.hips, self.hips))
         body[..., 2] += (joints[..., 2].min(axis=1) - body[..., 2].min(axis=1))[:, None]  # back onto the floor
         return body
+
+
+def _lengths(vectors: np.ndarray) -> np.ndarray:
+    """NumPy sums along so short an axis several times slower than it multiplies."""
+    return np.sqrt(np.square(vectors) @ np.ones((3, 1)))
 
 
 @TRANSFORMS.register_module()
@@ -97,7 +101,7 @@ class DisturbKeypoints(Step):
         keypoints[..., 2] *= (rng.random((knots, JOINTS)) >= lost)[ramps.argmax(axis=1)]
         keypoints[:, _FACE, 2] *= rng.random() >= self.faceless
         if rng.random() < self.swapped:
-            keypoints = keypoints[:, _OTHER_SIDE]
+            keypoints = keypoints[:, OTHER_SIDE]
         if (keypoints[..., 2] > 0).sum(axis=1).max() < 2:
             return results
         return results | {"subject": replace(subject, keypoints=keypoints)}
@@ -117,10 +121,9 @@ class CropKeypoints(Step):
     def __call__(self, results: Results) -> Results:
         crops, joints = results["crops"], _at(results["subject"].keypoints, results["moments"][:, 0])
         joints = np.dstack([crops.of_pixels(joints[..., :2]), joints[..., 2] > 0])
-        pace = np.c_[
-            np.tanh(crops.of_steps(crops.velocities)) * 2, np.full(len(joints), np.log(results["seconds"] / 2))
-        ]
-        rows = [joints[:, _OTHER_SIDE] if results["mirrored"] else joints, crops.viewpoint()[:, None], pace[:, None]]
+        seconds = np.full(len(joints), np.log(results["seconds"] / 2))
+        pace = np.column_stack([np.tanh(crops.of_steps(crops.velocities)) * 2, seconds])
+        rows = [joints[:, OTHER_SIDE] if results["mirrored"] else joints, crops.viewpoint()[:, None], pace[:, None]]
         return results | {"imgs": np.hstack(rows).astype(np.float32)}
 
 

@@ -13,9 +13,10 @@ from torch import nn
 
 from omniflow.config.yaml_file import validate
 from omniflow.errors import InputError
+from omniflow.learn.card import Card
 from omniflow.learn.classes import Classes
 from omniflow.learn.examples import read_examples
-from omniflow.learn.model import MODEL_FILE, Card, Model
+from omniflow.learn.model import MODEL_FILE, Model
 from omniflow.learn.networks.checkpoints import PlainCheckpoints, latest_checkpoint, read_checkpoint
 from omniflow.learn.networks.config_file import completed
 from omniflow.learn.networks.network import Network
@@ -44,7 +45,12 @@ class OmniFlowRunner(Runner):
             examples = training_examples(root)
             merge = validate(Shared, {"kind": "network", "merge": cfg.get("merge") or {}}, "the config").groups
             card, clips = Card.of(Path(cfg.filename or "network").stem, "network", merge, examples), len(examples)
-        classes = Classes.of(card.actions, card.merge)
+        return cls.from_card(cfg, card, clips)
+
+    @classmethod
+    def from_card(cls, cfg: Config, card: Card, clips: int) -> "OmniFlowRunner":
+        """`clips` counts the train split."""
+        root, classes = Path(cfg.data_root), Classes.of(card.actions, card.merge)
         validates = bool(cfg.get("val_cfg")) and any(map(classes.right_answers, read_examples(root, ["val"])))
         runner = super().from_cfg(completed(cfg, card, clips, validates, get_device() != "cpu"))
         assert isinstance(runner, cls)
@@ -95,7 +101,7 @@ class OmniFlowRunner(Runner):
         if not same:
             weights = {name: tensor for name, tensor in weights.items() if not name.startswith("cls_head.")}
         self._bare_model.load_state_dict(weights, strict=same)
-        self.card = self.card.model_copy(update={"seen": tuple(sorted({*self.card.seen, *card.seen}))})
+        self.card = self.card.having_seen(card.seen)
         self._has_loaded = True
         return contents
 

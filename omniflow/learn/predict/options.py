@@ -7,8 +7,8 @@ from typing import Annotated, Any
 from pydantic import Field, field_validator
 
 from omniflow.config.base import Settings
+from omniflow.conventions import Device
 from omniflow.imports.options import MAX_SIDE, MIN_SIDE
-from omniflow.learn.recognizer import Device
 
 Side = Annotated[int, Field(ge=MIN_SIDE, le=MAX_SIDE)]
 

@@ -8,6 +8,7 @@ import torch
 from torchvision.models.detection import KeypointRCNN_ResNet50_FPN_Weights, keypointrcnn_resnet50_fpn
 
 from omniflow.camera.upright import UprightCamera
+from omniflow.conventions import Device
 from omniflow.errors import InputError
 from omniflow.learn.devices import torch_device
 from omniflow.learn.predict.views import VIEW_SIDE
@@ -19,7 +20,7 @@ _PROPOSALS, _MOST_IN_VIEW = 150, 20
 
 
 class KeypointRcnn:
-    def __init__(self, file: Path | None, device: str) -> None:
+    def __init__(self, file: Path | None, device: Device) -> None:
         """With the weights in `file`, or else torchvision's from COCO, which are downloaded once."""
         self._device = torch_device(device)
         tensors = read_tensors(file) if file else download_tensors(_WEIGHTS, "--detector FILE, or use --keypoints")

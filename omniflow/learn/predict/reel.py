@@ -10,8 +10,9 @@ import numpy as np
 
 from omniflow.camera import Camera
 from omniflow.conventions import KEYPOINT_LIMBS
-from omniflow.imports.estimators import DIS, resized
+from omniflow.imports.estimators import resized
 from omniflow.imports.films import Film
+from omniflow.learn.estimated_flow import flow_between
 from omniflow.learn.predict.tracking import Track
 from omniflow.learn.subject import Pictures, Subject
 
@@ -92,9 +93,7 @@ class _Frame:
 
     @cached_property
     def flow_forward(self) -> np.ndarray | None:
-        if self.following is None:
-            return None
-        return DIS.flows(self.rgb[None], self.following[None])[0] * self.valid[..., None]
+        return None if self.following is None else flow_between(self.rgb, self.following, self.valid)
 
 
 @dataclass(frozen=True, eq=False)

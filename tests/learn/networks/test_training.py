@@ -181,6 +181,10 @@ def test_classes_merge_at_test_time(run, data, capsys):
     assert list(run.glob("confusion-*-merged.png"))
 
 
+def test_the_confusion_matrix_needs_a_pictures_name(run, data, tmp_path):
+    assert "must end as a picture's" in omniflow("test", run, "--data", data, "--confusion", tmp_path / "matrix.csv")
+
+
 def altered(run, path, change):
     with safe_open(run / MODEL_FILE, "pt") as file:
         ((key, text),), tensors = file.metadata().items(), file.get_tensors()
@@ -286,6 +290,19 @@ def test_a_distributed_launch_shares_the_clips_and_writes_one_model(data, tmp_pa
     assert [rank.wait(300) for rank in ranks] == [0, 0]
     assert read_checkpoint(tmp_path / "run" / "epoch_1.pth").contents["meta"]["iter"] == 2  # of three clips
     assert len(load_model(tmp_path / "run").card.actions) == 3
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [(["--study", "crop_size=0"], "positive numbers"), (["--set", "steps.FramePerson=3"], "name one of its keys")],
+)
+def test_a_wrong_sweep_is_refused(data, tmp_path, flags, message):
+    assert message in omniflow("sweep", "posec3d_cpu", "--data", data, "--out", tmp_path, *flags)
+
+
+def test_a_network_needs_what_its_changed_steps_read():
+    assert read_recipe("c3d_flow_cpu").options.needs == ("flow",)
+    assert read_recipe("c3d_flow_cpu", ["steps.ReadPictures.modality=rgb"]).options.needs == ("rgb",)
 
 
 def test_a_sweep_shares_runs_and_resumes(data, tmp_path):
