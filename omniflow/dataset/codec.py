@@ -20,10 +20,11 @@ class PixelList:
     def __init__(self, width: int, height: int, indices: np.ndarray | None = None) -> None:
         self.width, self.height, self.indices = width, height, indices
         self.count = width * height if indices is None else len(indices)
+        self.where = slice(None) if indices is None else indices  # picks them from a flat picture
 
     def places(self, indices: np.ndarray) -> np.ndarray:
-        """(N, 2): x and y of flat indices."""
-        return np.stack(np.divmod(indices, self.width)[::-1], axis=-1)
+        """(N, 2): x and y of flat indices. Each column lies together, which makes reductions many times quicker."""
+        return np.stack(np.divmod(indices, self.width)[::-1]).T
 
     @cached_property
     def _column_order(self) -> np.ndarray:

@@ -14,7 +14,7 @@ UNFINISHED = "UNFINISHED"
 def draft_of(out: Path, job: str, last: str) -> Iterator[Path]:
     """A folder inside `out` whose contents move up at the end, with the file `last`, which marks it whole, last.
 
-    Renaming `out` itself would fail on a mount point. `job` is "export" or "import".
+    Renaming `out` itself would fail on a mount point. `job` is a noun for the messages, such as "export".
     """
     draft, is_new = out / UNFINISHED, not out.exists()
     if draft.exists():

@@ -85,7 +85,7 @@ class Frame:
         if "mask" not in self._holds:
             return None
         movers = self._store.instances(self.index, self._pixels)
-        return self._paste(self._store.classes(self._store.room_instances), self._store.classes(movers))
+        return self._paste(self._store.room_classes.copy(), self._store.classes(movers))
 
     @_decoded_once
     def depth(self) -> np.ndarray | None:
@@ -114,15 +114,16 @@ class Frame:
         return self._store.pixels(self.index)
 
     def _paste(self, picture: np.ndarray, values: np.ndarray) -> np.ndarray:
-        where = slice(None) if self._pixels.indices is None else self._pixels.indices
-        picture.reshape(-1, *picture.shape[2:])[where] = values
+        picture.reshape(-1)[self._pixels.where] = values
         return picture
 
     def _flow(self, direction: str) -> np.ndarray | None:
         if not self._store.header.has_flow(direction, self.index):
             return None
         still = np.zeros((*self._store.shape, 2), np.float32)
-        return self._paste(still, self._store.flow(direction, self.index, self._pixels))
+        vectors = np.stack(list(self._store.flow(direction, self.index, self._pixels).T), axis=-1)
+        self._paste(still.view(np.uint64), vectors.view(np.uint64).ravel())  # u and v as one item: much quicker
+        return still
 
     def _occluded(self, direction: str) -> np.ndarray | None:
         if not self._store.header.has_flow(direction, self.index) or self._store.header.origin == "real":

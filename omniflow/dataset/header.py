@@ -12,6 +12,7 @@ from omniflow.errors import InputError
 from omniflow.records import PersonRecord
 
 FRAME_STEPS = {"forward": 1, "backward": -1}
+MAX_FRAMES = 1_000_000
 PER_PIXEL = frozenset({"flow", "mask", "depth"})
 
 
@@ -25,7 +26,7 @@ class ClipHeader(BaseModel, frozen=True):
     seed: int | None
     room: int
     fps: float = Field(gt=0, allow_inf_nan=False)
-    frames: int = Field(ge=1, le=1_000_000)
+    frames: int = Field(ge=1, le=MAX_FRAMES)
     modalities: tuple[Modality, ...]
     picture_suffix: Literal["jpg", "png"]
     sharp: bool  # each blurred picture has a sharp one beside it

@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import TypeVar
@@ -60,8 +60,8 @@ def _results(job: Callable[[Item], Result], items: Sequence[Item], workers: int)
 
 def for_each_clip(
     job: Callable[[Item], Result], items: Sequence[Item], title: str, workers: int | None = None
-) -> Iterator[Result]:
-    """Results in order. `job` must be picklable."""
+) -> Generator[Result, None, None]:
+    """Results in order. `job` must be picklable. Closing the generator stops the workers."""
     yield from with_progress(_results(job, items, workers or usable_cores()), title, len(items))
 
 

@@ -121,6 +121,10 @@ class ClipStore:
             return decode_plain(path.read_bytes(), "<u2", width * height).reshape(height, width)
 
     @cached_property
+    def room_classes(self) -> np.ndarray:
+        return self.classes(self.room_instances)
+
+    @cached_property
     def boxes(self) -> np.ndarray:
         """(T, P, 4)"""
         with self._reading(layout.BOXES) as path:

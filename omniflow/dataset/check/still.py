@@ -95,7 +95,7 @@ def mover_faults(store: ClipStore, frame: int, movers: Movers) -> Iterator[str]:
     if (movers.instances >= len(classes)).any() or not classes[movers.instances].all():
         yield "a mask has an instance id with no class"
     for person, box in enumerate(store.boxes[frame]):
-        own = movers.places[movers.instances == person + 1]
+        own = movers.places.T.compress(movers.instances == person + 1, axis=1).T
         if box.tolist() != ([*own.min(axis=0), *(np.ptp(own, axis=0) + 1)] if len(own) else [0, 0, 0, 0]):
             yield f"the box of person {person} does not match the mask"
 
