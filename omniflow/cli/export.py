@@ -2,15 +2,19 @@
 
 import sys
 from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
 
 from omniflow.cli.flags import Switch
+from omniflow.exports.formats import FORMATS
 
 
 def export(
     folder: Path,
     /,
     *,
-    format: str,
+    format: Annotated[str, Parameter(help=f"One of {', '.join(FORMATS)}.")],
     out: Path,
     actions: str | None = None,
     flow_bound: float | None = None,
@@ -23,8 +27,6 @@ def export(
     ----------
     folder
         The data set.
-    format
-        coco, yolo, yolo-pose, yolo-obb, cepdof, rawframes, pose, sintel, kitti or webdataset.
     out
         A new or empty folder.
     actions

@@ -72,13 +72,11 @@ def _coco_clip(out: Path, clip: Clip) -> list[LabelledImage]:
 
 
 def _coco_annotation(clip: Clip, person: Person) -> Record:
-    x, y, width, height = box = person.box.tolist()
-    annotation = {"category_id": 1, "iscrowd": 0, "bbox": box, "area": width * height}
+    box = person.box.tolist()
+    annotation = {"category_id": 1, "iscrowd": 0, "bbox": box, "area": box[2] * box[3]}
     annotation |= {"person": person.number, "action": clip.people[person.number].action}
     if "mask" in clip.modalities:
-        mask = np.zeros(clip.store.shape, np.uint8, order="F")
-        mask[y : y + height, x : x + width] = person.mask()
-        runs = coco_mask.encode(mask)
+        runs = _runs(person, *clip.store.shape)
         annotation["segmentation"] = {"size": runs["size"], "counts": runs["counts"].decode()}
         annotation["area"] = int(coco_mask.area(runs))
     if person.keypoints is not None:
@@ -86,6 +84,16 @@ def _coco_annotation(clip: Clip, person: Person) -> Record:
         annotation["keypoints"] = [value for u, v, seen in joints for value in (round(u, 3), round(v, 3), int(seen))]
         annotation["num_keypoints"] = sum(seen > 0 for _, _, seen in joints)
     return annotation
+
+
+def _runs(person: Person, rows: int, columns: int) -> Record:
+    """COCO's run lengths go down the columns, so those beside the box need no look."""
+    x, y, width, height = person.box.tolist()
+    strip = np.zeros((width, rows), bool)
+    strip[:, y : y + height] = person.mask().T
+    edges = x * rows + np.flatnonzero(np.diff(strip.ravel(), prepend=False, append=False))
+    counts = np.trim_zeros(np.diff(edges, prepend=0, append=rows * columns), "b")
+    return coco_mask.frPyObjects({"size": [rows, columns], "counts": counts.tolist()}, rows, columns)
 
 
 def write_cepdof(job: Job) -> None:

@@ -4,12 +4,12 @@ import os
 import shutil
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from omniflow.dataset.frame import Frame
 from omniflow.dataset.layout import numbered
 from omniflow.dataset.reader import Clip
+from omniflow.exports.encoders import png_bytes
 
 
 def frame_name(clip: Clip, frame: Frame) -> str:
@@ -42,12 +42,11 @@ def put_as_png(clip: Clip, kind: str, frame: Frame, target: Path) -> None:
     if clip.header.picture_suffix == "png":
         link(clip.store.picture_path(kind, frame.index), target)
     else:
-        write_png(target, cv2.cvtColor(clip.store.picture(kind, frame.index), cv2.COLOR_RGB2BGR))
+        write_png(target, clip.store.picture(kind, frame.index))
 
 
 def write_png(path: Path, image: np.ndarray) -> None:
-    """Colour is in OpenCV's order. `cv2.imwrite` would say nothing of a full disk."""
-    path.write_bytes(cv2.imencode(".png", image)[1].tobytes())
+    path.write_bytes(png_bytes(image))
 
 
 def write_lines(path: Path, lines: list[str]) -> None:

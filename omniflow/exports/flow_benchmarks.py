@@ -4,7 +4,6 @@ import struct
 from functools import partial
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from omniflow.dataset.reader import Clip
@@ -14,6 +13,7 @@ from omniflow.exports.job import Job
 
 _UNKNOWN = np.float32(1e10)  # .flo readers take anything above 1e9 as unknown
 _KITTI_STILL, _KITTI_STEPS = 32768, 64
+_PAGE = 4096  # bytes
 
 
 def write_sintel(job: Job) -> None:
@@ -61,39 +61,47 @@ def _sintel_clip(mark_unknown: bool, out: Path, clip: Clip) -> None:
 
 
 def write_flo(path: Path, flow: np.ndarray) -> None:
+    """Stretches of zeros are skipped. They read the same, and most file systems then spend no time or space on them."""
     height, width = flow.shape[:2]
+    data = np.ascontiguousarray(flow, "<f4").reshape(-1).view(np.uint8)
+    used = np.bitwise_or.reduceat(data.view(np.uint64), np.arange(0, len(data), _PAGE) // 8) != 0
+    header = struct.pack("<4sii", b"PIEH", width, height)
     with path.open("wb") as file:
-        file.write(struct.pack("<4sii", b"PIEH", width, height))
-        file.write(np.ascontiguousarray(flow, "<f4").data)
+        file.write(header)
+        for start, end in _PAGE * np.flatnonzero(np.diff(used, prepend=False, append=False)).reshape(-1, 2):
+            file.seek(len(header) + start)
+            file.write(data[start:end].data)
+        file.truncate(len(header) + len(data))
 
 
 def _kitti_clip(out: Path, clip: Clip) -> int:
     def place(kind: str, frame: int, number: int = 10) -> Path:
         return made(out / clip.split / "KittiFlow/training" / kind) / f"{frame_name(clip, clip[frame])}_{number}.png"
 
-    too_long = 0
-    for frame in clip:
-        if (flow := frame.flow_forward) is None:
-            break
+    store, valid, too_long = clip.store, clip.camera.valid, 0
+    colours = np.array([(0, 0, 0), (_KITTI_STILL, _KITTI_STILL, 1)], ">u2")  # in PNG's byte order
+    still = colours.take(valid.view(np.uint8), axis=0)
+    for frame in clip[:-1]:
         if frame.index == 0:
             put_as_png(clip, "rgb", frame, place("image_2", 0))
         else:
             link(place("image_2", frame.index - 1, 11), place("image_2", frame.index))
         put_as_png(clip, "rgb", clip[frame.index + 1], place("image_2", frame.index, 11))
-        image, lost = encode_kitti(flow, clip.camera.valid)
+        pixels = store.pixels(frame.index)
+        moving, lost = encode_kitti(store.flow("forward", frame.index, pixels), valid.ravel()[pixels.where])
+        image = still.copy()
+        image.reshape(-1, 3)[pixels.where] = moving
         too_long += lost
         write_png(place("flow_occ", frame.index), image)
         if frame.occluded_forward is not None:
-            image[frame.occluded_forward] = 0
+            image.reshape(-1, 3)[np.flatnonzero(frame.occluded_forward)] = 0
             write_png(place("flow_noc", frame.index), image)
     return too_long
 
 
 def encode_kitti(flow: np.ndarray, valid: np.ndarray) -> tuple[np.ndarray, int]:
-    """The 16-bit image in OpenCV's order (valid, v, u), and how many valid vectors did not fit into it."""
-    lowest, beyond = (np.full(2, (side * _KITTI_STILL - 0.5) / _KITTI_STEPS, np.float32) for side in (-1, 1))
-    kept = cv2.inRange(flow, lowest.astype(float), np.nextafter(beyond, lowest).astype(float)) & valid.view(np.uint8)
-    steps = cv2.addWeighted(flow, _KITTI_STEPS, flow, 0, 0, dtype=cv2.CV_16S)  # scales and rounds in one pass
-    u, v = cv2.split(steps.view(np.uint16) + np.uint16(_KITTI_STILL))
-    image = cv2.copyTo(cv2.merge([kept.astype(np.uint16), v, u]), kept)
+    """(..., 2) -> (..., 3) uint16: u, v and valid. Also how many valid vectors did not fit."""
+    u, v = (np.rint(flow[..., axis] * _KITTI_STEPS) + _KITTI_STILL for axis in (0, 1))
+    kept = valid & (np.minimum(u, v) >= 0) & (np.maximum(u, v) < 2 * _KITTI_STILL)
+    image = np.stack([np.where(kept, channel, 0).astype(np.uint16) for channel in (u, v, 1)], axis=-1)
     return image, int(np.count_nonzero(valid) - np.count_nonzero(kept))

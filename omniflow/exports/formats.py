@@ -1,23 +1,14 @@
-"""Every export format, by the name that users type."""
+"""Every export format, by the name that users type. Functions are named, not imported, so that `--help` is quick."""
 
-from collections.abc import Callable
-
-from omniflow.exports.coco import write_cepdof, write_coco
-from omniflow.exports.flow_benchmarks import write_kitti, write_sintel
-from omniflow.exports.job import Job
-from omniflow.exports.mmaction import write_pose, write_rawframes
-from omniflow.exports.shards import write_webdataset
-from omniflow.exports.yolo import write_yolo, write_yolo_obb, write_yolo_pose
-
-FORMATS: dict[str, Callable[[Job], None]] = {
-    "coco": write_coco,
-    "yolo": write_yolo,
-    "yolo-pose": write_yolo_pose,
-    "yolo-obb": write_yolo_obb,
-    "cepdof": write_cepdof,
-    "rawframes": write_rawframes,
-    "pose": write_pose,
-    "sintel": write_sintel,
-    "kitti": write_kitti,
-    "webdataset": write_webdataset,
+FORMATS = {
+    "coco": "coco:write_coco",
+    "yolo": "yolo:write_yolo",
+    "yolo-pose": "yolo:write_yolo_pose",
+    "yolo-obb": "yolo:write_yolo_obb",
+    "cepdof": "coco:write_cepdof",
+    "rawframes": "mmaction:write_rawframes",
+    "pose": "mmaction:write_pose",
+    "sintel": "flow_benchmarks:write_sintel",
+    "kitti": "flow_benchmarks:write_kitti",
+    "webdataset": "shards:write_webdataset",
 }

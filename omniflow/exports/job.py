@@ -57,7 +57,7 @@ class Job:
 
     def run(self, work: Callable[[Any], Result], items: Sequence[Any], title: str) -> Iterator[Result]:
         results = for_each_clip(work, items, title, self.options.workers)
-        self.running.callback(results.close)  # type: ignore[attr-defined]
+        self.running.callback(results.close)
         return results
 
 

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 
 from omniflow.conventions import OUTSIDE, SPLITS
@@ -61,13 +60,14 @@ def _link_frames(template: str, out: Path, clip: Clip) -> int:
 
 def _write_flow_images(bound: float, out: Path, clip: Clip) -> int:
     folder = made(out / "rawframes" / clip.name)
-    clipped = 0
-    for frame in clip:
-        if (flow := frame.flow_forward) is not None:
-            clipped += np.count_nonzero(np.abs(flow) > bound)
-            levels = cv2.convertScaleAbs(flow.clip(-bound, bound), alpha=_STEPS / bound, beta=_STILL)
-            for axis, image in zip("xy", cv2.split(levels), strict=True):
-                write_png(folder / _FLOW_TEMPLATE.format(axis, frame.index + 1), image)
+    store, clipped = clip.store, 0
+    for frame in range(len(clip) - 1):
+        pixels = store.pixels(frame)
+        for axis, values in zip("xy", store.flow("forward", frame, pixels).T, strict=True):
+            clipped += np.count_nonzero(np.abs(values) > bound)
+            image = np.full(store.shape, _STILL, np.uint8)
+            image.ravel()[pixels.where] = np.rint(values.clip(-bound, bound) * (_STEPS / bound) + _STILL)
+            write_png(folder / _FLOW_TEMPLATE.format(axis, frame + 1), image)
     return clipped
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from omniflow.config.base import fold, suggest
@@ -36,7 +37,7 @@ def export_dataset(root: Path, name: str, out: Path, options: ExportOptions | No
         job = Job(clips, draft, actions, options, running)
         if len(data) < data.manifest["clips"]:
             job.notes.append(f"only {len(data)} of the set's {data.manifest['clips']} clips were finished")
-        FORMATS[name](job)
+        resolve_name(f"omniflow.exports.{FORMATS[name]}")(job)
         counts = Counter(clip.split for clip in clips)
         summary = {"format": name, "clips": dict(counts), "actions": actions, **job.facts, "notes": job.notes}
         (draft / SUMMARY).write_bytes(json_bytes(summary))

@@ -3,17 +3,14 @@
 import io
 import json
 import tarfile
-import zipfile
 from dataclasses import asdict
 from itertools import groupby
 from pathlib import Path
 
-import numpy as np
-from isal import isal_zlib
-
 from omniflow.dataset.frame import Frame
 from omniflow.dataset.header import PER_PIXEL
 from omniflow.dataset.reader import Clip
+from omniflow.exports.encoders import NpzEncoder
 from omniflow.exports.files import frame_name, made
 from omniflow.exports.job import Job
 
@@ -42,20 +39,20 @@ def write_webdataset(job: Job) -> None:
 
 def _write_shard(shard: Shard) -> int:
     path, clips = shard
-    samples = 0
-    with tarfile.open(path, "w", format=tarfile.USTAR_FORMAT) as tar:
+    samples, npz = 0, NpzEncoder()
+    with tarfile.open(path, "w", format=tarfile.USTAR_FORMAT, copybufsize=2**20) as tar:
         for folder, label in clips:
             clip = Clip(folder)
             samples += len(clip)
             for frame in clip:
-                for suffix, content in _sample(clip, frame, label).items():
+                for suffix, content in _sample(clip, frame, label, npz).items():
                     member = tarfile.TarInfo(f"{frame_name(clip, frame)}.{suffix}")
                     member.size = len(content)
                     tar.addfile(member, io.BytesIO(content))
     return samples
 
 
-def _sample(clip: Clip, frame: Frame, label: int) -> dict[str, bytes]:
+def _sample(clip: Clip, frame: Frame, label: int, npz: NpzEncoder) -> dict[str, bytes]:
     description = {
         "clip": clip.name,
         "frame": frame.index,
@@ -68,22 +65,10 @@ def _sample(clip: Clip, frame: Frame, label: int) -> dict[str, bytes]:
     arrays = {name: array for name in _ARRAYS if (array := getattr(frame, name)) is not None}
     if not PER_PIXEL.isdisjoint(clip.modalities):
         arrays["valid"] = clip.camera.valid
-    sample = {"json": json.dumps(description).encode(), "cls": str(label).encode(), "npz": _npz(arrays)}
+    sample = {"json": json.dumps(description).encode(), "cls": str(label).encode(), "npz": npz.encode(arrays)}
     suffix = clip.header.picture_suffix
     if frame.rgb_path:
         sample[suffix] = frame.rgb_path.read_bytes()
     if clip.header.sharp:
         sample[f"sharp.{suffix}"] = clip.store.picture_path("sharp", frame.index).read_bytes()
     return sample
-
-
-def _npz(arrays: dict[str, np.ndarray]) -> bytes:
-    """As `np.savez_compressed`, with a compressor that is six times quicker."""
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, array in arrays.items():
-            with archive.open(f"{name}.npy", "w") as file:
-                # zipfile has no public way to take another deflate.
-                file._compressor = isal_zlib.compressobj(1, wbits=-isal_zlib.MAX_WBITS)  # type: ignore[attr-defined]
-                np.save(file, array)
-    return content.getvalue()

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import yaml
 
-from omniflow.conventions import KEYPOINTS, OUTSIDE, SPLITS
+from omniflow.conventions import KEYPOINTS, OUTSIDE, SPLITS, mirror_image
 from omniflow.dataset.reader import Clip
 from omniflow.exports.files import frame_name, link_picture, made, picture_name, write_lines
 from omniflow.exports.job import Job
@@ -16,8 +16,7 @@ from omniflow.exports.people import BOXES_FROM_KEYPOINTS, Person, labelled_frame
 
 Row = Callable[[Person, np.ndarray], np.ndarray]  # a person and the image's sides -> the numbers after the class
 
-_OTHER_SIDE = {"left": "right", "right": "left"}
-_MIRRORED = [KEYPOINTS.index("_".join(_OTHER_SIDE.get(word, word) for word in name.split("_"))) for name in KEYPOINTS]
+_MIRRORED = [KEYPOINTS.index(mirror_image(name)) for name in KEYPOINTS]
 
 
 def write_yolo(job: Job) -> None:

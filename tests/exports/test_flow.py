@@ -56,7 +56,22 @@ def test_kitti_round_trips_to_half_a_step(data, export, split):
 def test_kitti_drops_and_counts_vectors_that_do_not_fit():
     flow = np.float32([[[511.9, -512], [512, 0], [0, -513], [900, 900]]])
     image, lost = encode_kitti(flow, np.array([[True, True, True, False]]))
-    assert image.tolist() == [[[1, 0, 65530], [0, 0, 0], [0, 0, 0], [0, 0, 0]]] and lost == 2
+    assert image.tolist() == [[[65530, 0, 1], [0, 0, 0], [0, 0, 0], [0, 0, 0]]] and lost == 2
+
+
+@pytest.mark.parametrize("moving", [(), (0,), (-1,), (511, 512, 2000)])
+def test_a_flo_file_with_stretches_of_zeros_has_every_byte(tmp_path, moving):
+    flow = np.zeros((37, 71, 2), np.float32)
+    flow.reshape(-1, 2)[list(moving)] = (0, -2.5)
+    write_flo(tmp_path / "flow.flo", flow)
+    assert (tmp_path / "flow.flo").read_bytes() == b"PIEH" + np.int32([71, 37]).tobytes() + flow.tobytes()
+
+
+def test_kitti_takes_the_dense_flow_of_real_footage(real_footage, export):
+    out, clip = export(real_footage, "kitti")[0], real_footage[0]
+    _, _, flow, valid = KittiFlow(out / clip.split)[0]
+    np.testing.assert_array_equal(valid, clip.camera.valid)
+    np.testing.assert_array_equal(flow.transpose(1, 2, 0)[valid], clip[0].flow_forward[valid])
 
 
 def test_real_flow_files_are_written_back_unchanged(real_data, tmp_path):
@@ -65,5 +80,5 @@ def test_real_flow_files_are_written_back_unchanged(real_data, tmp_path):
     real = read_image(real_data / "flow/kitti/flow_gt.png")
     valid = real[..., 0] > 0
     image, lost = encode_kitti((real[..., :0:-1].astype(np.float32) - 32768) / 64, valid)
-    np.testing.assert_array_equal(image, real * valid[..., None])
+    np.testing.assert_array_equal(image, real[..., ::-1] * valid[..., None])
     assert not lost

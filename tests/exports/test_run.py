@@ -1,3 +1,4 @@
+import contextlib
 import errno
 import os
 import shutil
@@ -8,7 +9,7 @@ import pytest
 from small_sets import write_small_set
 
 from omniflow import Dataset
-from omniflow.cli.export import export as command
+from omniflow.cli import main
 from omniflow.errors import InputError
 from omniflow.exports.formats import FORMATS
 from omniflow.exports.run import export_dataset
@@ -36,8 +37,11 @@ def test_the_command_with_two_workers_writes_the_same_bytes_as_one(data, export,
     assert contents(tmp_path / "two") == contents(export(data, name)[0])
 
 
-def test_help_lists_every_format():
-    assert all(name in command.__doc__ for name in FORMATS)
+def test_help_lists_every_format(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "300")
+    with contextlib.suppress(SystemExit):
+        main(["export", "--help"])
+    assert ", ".join(FORMATS) in capsys.readouterr().out
 
 
 def test_nothing_is_overwritten(data, export, tmp_path):
