@@ -6,12 +6,12 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
+from omniflow.cli.flags import Switch
+
 Count = Annotated[int | None, Parameter(validator=validators.Number(gte=1))]
 
 
-def check(
-    folder: Path, /, *, files_only: Annotated[bool, Parameter(negative=())] = False, workers: Count = None
-) -> None:
+def check(folder: Path, /, *, files_only: Switch = False, workers: Count = None) -> None:
     """Prove a data set whole and its labels consistent. Exits with 1 if it is not.
 
     Parameters

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 
 from cyclopts import App, Parameter
 
+from omniflow.cli.flags import Switch
 from omniflow.cli.flow import Device, Tta, Weights, Zoom, settings
 from omniflow.errors import InputError
 
@@ -92,7 +93,7 @@ def skeletons(
     *,
     out: Out,
     up: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
-    level: Annotated[bool, Parameter(negative=(), show_default=False)] = False,
+    level: Switch = False,
     scale: float | None = None,
     source_fps: float | None = None,
     camera: Calibration = None,
@@ -118,7 +119,7 @@ def skeletons(
     scale
         Metres in one unit of the files. Default: metres, centimetres or millimetres, by the size of the body.
     source_fps
-        Frames a second, for files with no time column. For UTKinect, frame numbers a second: 30 by default.
+        Frames a second, for files with no time column. For UTKinect, frame numbers a second: 60 by default.
     size
         The longer side of the camera's picture, in pixels. Default: 512.
     fps

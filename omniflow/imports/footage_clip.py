@@ -10,14 +10,13 @@ import numpy as np
 from omniflow.camera import Camera
 from omniflow.config.storage import StorageSettings
 from omniflow.conventions import OUTSIDE, Modality, Split
+from omniflow.dataset.header import MAX_FRAMES
 from omniflow.dataset.writer import RealClipWriter
 from omniflow.errors import InputError
 from omniflow.imports.estimators import FlowEstimator, resized, with_forward_flow
 from omniflow.imports.films import Film, Video
 from omniflow.motion.sources import action_name
 from omniflow.records import ClipRecord, PersonRecord
-
-_MAX_FRAMES = 1_000_000  # the format's
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +36,8 @@ class FootageClip:
     def write(self, folder: Path) -> list[str]:
         film, count = self.film, self.film.count()
         frames = len(range(0, count, self.step))
-        if frames > _MAX_FRAMES:
-            raise InputError(f"{film.path}: more than {_MAX_FRAMES} frames; cut it into clips")
+        if frames > MAX_FRAMES:
+            raise InputError(f"{film.path}: more than {MAX_FRAMES} frames; cut it into clips")
         modalities: list[Modality] = ["rgb", "flow"] if self.keypoints is None else ["rgb", "flow", "keypoints"]
         writer = RealClipWriter(folder, self._record(frames), self.camera, modalities, StorageSettings())
         pictures = (resized(rgb, (self.camera.width, self.camera.height)) for rgb in film.frames(self.step))

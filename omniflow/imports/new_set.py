@@ -36,7 +36,7 @@ def write_set(out: Path, kind: str, clips: Sequence[PlannedClip], options: Impor
     """`notes` gains those of the clips."""
     with draft_of(out, "import", last=MANIFEST) as draft:
         results = for_each_clip(partial(_write_clip, draft), clips, "Importing", options.workers)
-        with closing(results):  # type: ignore[type-var]  # stops the workers before their files are removed
+        with closing(results):  # stops the workers before their files are removed
             notes += [note for result in results for note in result]
         config = options.model_dump(mode="json", exclude={"workers", "camera", "annotations"})
         write_manifest(draft, {"clips": len(clips), "config": config, "identity": {"imported": kind}})

@@ -10,7 +10,7 @@ from omniflow.config.base import Settings, fold, suggest
 from omniflow.conventions import Split
 from omniflow.errors import InputError
 
-MIN_SIDE = 32  # px: DIS needs room for its pyramid
+MIN_SIDE = 32  # px
 MAX_SIDE = 8192
 
 

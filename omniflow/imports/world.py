@@ -8,6 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from omniflow.errors import InputError
 from omniflow.imports.recording import BODY, HEAD, JOINTS, Recording
+from omniflow.motion.rotations import unit
 
 _UNITS = (1.0, 0.01, 0.001)
 _SHOULDERS_OVER_ANKLES = (0.7, 2.0)  # m, along the limbs: from a small child to a giant
@@ -17,10 +18,6 @@ _NECK = 0.2  # m from between the shoulders to the middle of the head
 _FACE = np.array([(0, 0.1, -0.01), (0.032, 0.075, 0.025), (-0.032, 0.075, 0.025), (0.073, 0, 0), (-0.073, 0, 0)])
 _STRAIGHT = 0.95  # the distance from shoulders to ankles, over the same along the limbs
 _MAX_TILT = np.radians(40)
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
 
 
 def _pair(joints: np.ndarray, part: str) -> np.ndarray:
@@ -41,9 +38,9 @@ def _length_and_axis(joints: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _metres_a_unit(recording: Recording, scale: float | None) -> float:
     length = float(np.median(_length_and_axis(recording.joints)[0]))
     low, high = _SHOULDERS_OVER_ANKLES
-    for unit in [scale] if scale else _UNITS:
-        if low <= length * unit <= high:
-            return unit
+    for metres in [scale] if scale else _UNITS:
+        if low <= length * metres <= high:
+            return metres
     raise InputError(
         f"{recording.path}: from ankles to shoulders is {length:.3g} units, and a person has {low} to {high} m; "
         "give the metres in one unit with --scale"
@@ -53,16 +50,16 @@ def _metres_a_unit(recording: Recording, scale: float | None) -> float:
 def _is_mirrored(joints: np.ndarray) -> bool:
     """Knees bend forward. Where they bend backward, the axes are left-handed or the sides are swapped."""
     hips, knees, ankles = (_pair(joints, part) for part in ("hip", "knee", "ankle"))
-    bends = np.cross(_unit(knees - hips), _unit(ankles - knees)) @ _unit(_leftward(joints, "hip"))[..., None]
+    bends = np.cross(unit(knees - hips), unit(ankles - knees)) @ unit(_leftward(joints, "hip"))[..., None]
     return bool(bends.mean() < -0.02)
 
 
 def _true_up(recordings: Sequence[Recording], up: str | None, level: bool) -> np.ndarray:
     lengths, axes = _length_and_axis(np.concatenate([recording.joints for recording in recordings]))
-    straight = _unit(axes[np.linalg.norm(axes, axis=-1) > _STRAIGHT * lengths])
+    straight = unit(axes[np.linalg.norm(axes, axis=-1) > _STRAIGHT * lengths])
     place = recordings[0].path.parent
     if up is None:
-        usual = _unit(axes).mean(axis=0)
+        usual = unit(axes).mean(axis=0)
         axis = np.abs(usual).argmax()
         guess = f"{'-' * bool(usual[axis] < 0)}{'xyz'[axis]}"
         raise InputError(f"{place}: say which axis points up; if these people mostly stand, it is --up={guess}")
@@ -70,7 +67,7 @@ def _true_up(recordings: Sequence[Recording], up: str | None, level: bool) -> np
     upright = straight[straight @ stated > np.cos(_MAX_TILT)]
     if not len(upright) and (level or len(straight) > len(axes) / 2):
         raise InputError(f"{place}: nobody ever stands upright along {up}; check --up")
-    return _unit(np.median(upright, axis=0)) if level else stated
+    return unit(np.median(upright, axis=0)) if level else stated
 
 
 def into_world(
@@ -95,9 +92,9 @@ def with_face(joints: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """COCO's (T, 17, 3), and which of them are guessed. A guessed face looks the way that the shoulders do."""
     neck = _pair(joints, "shoulder").mean(axis=1)
     head = np.where(np.isnan(joints[:, HEAD]), _pair(joints, "ear").mean(axis=1), joints[:, HEAD])
-    head = np.where(np.isnan(head), neck + _NECK * _unit(neck - _pair(joints, "hip").mean(axis=1)), head)
-    up = _unit(head - neck)
-    forward = _unit(np.cross(_leftward(joints, "shoulder"), up))
+    head = np.where(np.isnan(head), neck + _NECK * unit(neck - _pair(joints, "hip").mean(axis=1)), head)
+    up = unit(head - neck)
+    forward = unit(np.cross(_leftward(joints, "shoulder"), up))
     face = head[:, None] + _FACE @ np.stack([np.cross(up, forward), forward, up], axis=1)
     face += np.nan_to_num(joints[:, :1] - face[:, :1])  # to a recorded nose
     guessed = np.isnan(joints[:, :HEAD]).any(axis=-1)

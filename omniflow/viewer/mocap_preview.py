@@ -75,14 +75,14 @@ def posed_meshes(actor: Actor, frame: int) -> list[Mesh]:
     return [replace(mover.mesh, vertices=mover.vertices(frame)) for mover in (actor.body, *actor.props)]
 
 
-def draw_actor(actor: Actor, frame: int, view: tuple[float, float] = SIDE, size: int = 240) -> np.ndarray:
+def draw_actor(actor: Actor, frame: int, view: tuple[float, float], size: int) -> np.ndarray:
     return draw(posed_meshes(actor, frame), _shot_of(actor.keypoints(frame), view, size))
 
 
-def draw_source(performance: Performance, frame: int, view: tuple[float, float] = SIDE, size: int = 240) -> np.ndarray:
+def draw_source(performance: Performance, frame: int, size: int) -> np.ndarray:
     """The motion's own skeleton: left limbs orange, right limbs blue."""
     points = performance.skeleton[frame]
-    shot = _shot_of(points, view, size)
+    shot = _shot_of(points, SIDE, size)
     picture, pixels = draw([], shot), (16 * shot.project(points)).astype(int).tolist()
     for start, end in SKELETON_LINES:
         colour = _MIDDLE if end < 3 else (_LEFT, _RIGHT)[(end - 3) // 4 % 2]
@@ -90,17 +90,16 @@ def draw_source(performance: Performance, frame: int, view: tuple[float, float] 
     return picture
 
 
-def actor_sheet(actor: Actor, source: Performance | None = None, count: int = 6, size: int = 240) -> np.ndarray:
-    """Frames from left to right. Rows: the source skeleton if given, the actor from the side, and from above."""
-    frames = spread(actor.frames, count)
-    rows = [[draw_actor(actor, frame, view, size) for frame in frames] for view in (SIDE, ABOVE)]
-    if source is not None:
-        rows.insert(0, [draw_source(source, frame, SIDE, size) for frame in frames])
+def actor_sheet(actor: Actor, source: Performance, size: int) -> np.ndarray:
+    """Frames from left to right. Rows: the source skeleton, the actor from the side, and from above."""
+    frames = spread(actor.frames, 6)
+    rows = [[draw_source(source, frame, size) for frame in frames]]
+    rows += [[draw_actor(actor, frame, view, size) for frame in frames] for view in (SIDE, ABOVE)]
     titles = [actor.record.source, *(f"frame {frame}" for frame in frames[1:])]
     return arrange([list(map(captioned, rows[0], titles)), *rows[1:]], gap=2)
 
 
-def actions_sheet(actors: Sequence[Actor], size: int = 240) -> np.ndarray:
+def actions_sheet(actors: Sequence[Actor], size: int) -> np.ndarray:
     """For each actor: the action's start, the pose least like either end, and its end; then that pose from above."""
     strips = []
     for actor in actors:
@@ -114,11 +113,11 @@ def actions_sheet(actors: Sequence[Actor], size: int = 240) -> np.ndarray:
     return arrange([strips[first : first + 2] for first in range(0, len(strips), 2)], gap=2)
 
 
-def film(actor: Actor, source: Performance, size: int = 240) -> Iterator[np.ndarray]:
+def film(actor: Actor, source: Performance, size: int) -> Iterator[np.ndarray]:
     """Every frame: the source skeleton beside the actor, and the actor from above."""
     for frame in track(range(actor.frames), "Drawing", transient=True):
         views = [draw_actor(actor, frame, view, size) for view in (SIDE, ABOVE)]
-        yield np.hstack([draw_source(source, frame, SIDE, size), *views])
+        yield np.hstack([draw_source(source, frame, size), *views])
 
 
 def _shot_of(points: np.ndarray, view: tuple[float, float], size: int) -> Shot:

@@ -13,7 +13,7 @@ from omniflow.dataset.pictures import encode_picture
 from omniflow.dataset.reader import Clip, Dataset
 from omniflow.errors import InputError
 from omniflow.viewer.painter import Painter
-from omniflow.viewer.sheets import captioned, clip_title, contact_sheet, spread, tile
+from omniflow.viewer.sheets import captioned_tile, contact_sheet, spread
 
 SHEETS = {".jpg": "jpg", ".jpeg": "jpg", ".png": "png"}
 _VIDEOS = (".mp4", ".gif")
@@ -41,7 +41,7 @@ def choose_clips(data: Dataset, named: Sequence[int], action: str | None, split:
 def _pictures(clips: Sequence[Clip], size: int, layers: Collection[str]) -> Iterator[np.ndarray]:
     shots = [(painter, frame) for painter in map(Painter, clips) for frame in range(len(painter.clip))]
     for painter, frame in track(shots, "Drawing", transient=True):
-        yield captioned(tile(painter, frame, size, layers), f"{clip_title(painter.clip)}  ·  frame {frame}")
+        yield captioned_tile(painter, frame, size, layers)
 
 
 def save_picture_or_video(
@@ -53,7 +53,7 @@ def save_picture_or_video(
     action: str | None = None,
     split: str | None = None,
 ) -> None:
-    suffix = file.suffix.lower()
+    file, suffix = file.expanduser(), file.suffix.lower()
     if suffix not in (*SHEETS, *_VIDEOS):
         raise InputError(f"{file}: the name must end in .jpg or .png (a contact sheet), or in .mp4 or .gif")
     is_sheet = suffix in SHEETS

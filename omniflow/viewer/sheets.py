@@ -11,7 +11,7 @@ from omniflow.dataset.reader import Clip
 from omniflow.viewer import colours
 from omniflow.viewer.painter import Painter
 
-_GAP = 6
+_GAP, _CAPTION_BAR = 6, 26  # px
 
 
 @cache
@@ -21,9 +21,9 @@ def _font(size: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(str(path), size)
 
 
-def captioned(picture: np.ndarray, text: str, bar: int = 26) -> np.ndarray:
-    strip = Image.new("RGB", (picture.shape[1], bar), colours.PAPER)
-    ImageDraw.Draw(strip).text((4, bar / 5), " ".join(text[:200].split()), colours.INK, _font(round(bar * 0.52)))
+def captioned(picture: np.ndarray, text: str) -> np.ndarray:
+    strip = Image.new("RGB", (picture.shape[1], _CAPTION_BAR), colours.PAPER)
+    ImageDraw.Draw(strip).text((4, _CAPTION_BAR / 5), " ".join(text[:200].split()), colours.INK, _font(14))
     return np.concatenate([np.asarray(strip), picture])
 
 
@@ -71,6 +71,10 @@ def tile(painter: Painter, index: int, size: int, layers: Collection[str]) -> np
     return arrange([[whole, painter.close_up(frame, close_up_sides(len(whole)), layers)]], gap=0)
 
 
+def captioned_tile(painter: Painter, index: int, size: int, layers: Collection[str]) -> np.ndarray:
+    return captioned(tile(painter, index, size, layers), f"{clip_title(painter.clip)}  ·  frame {index}")
+
+
 def spread(count: int, most: int) -> list[int]:
     """Up to `most` positions, evenly from the first to the last."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(int).tolist()
@@ -83,9 +87,6 @@ def contact_sheet(clips: Sequence[Clip], size: int, layers: Collection[str]) -> 
         shots = [(painter, frame) for frame in spread(len(painter.clip), 12)]
     else:
         shots = [(painter, painter.key_frame) for painter in map(Painter, clips)]
-    tiles = [
-        captioned(tile(painter, frame, size, layers), f"{clip_title(painter.clip)}  ·  frame {frame}")
-        for painter, frame in shots
-    ]
+    tiles = [captioned_tile(painter, frame, size, layers) for painter, frame in shots]
     columns = int(np.ceil(np.sqrt(0.7 * len(tiles))))
     return arrange([tiles[first : first + columns] for first in range(0, len(tiles), columns)])

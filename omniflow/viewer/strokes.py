@@ -1,7 +1,5 @@
 """Skeletons, boxes and the floor grid, as smooth lines."""
 
-from collections.abc import Iterable
-
 import cv2
 import numpy as np
 
@@ -16,6 +14,7 @@ _FARTHEST = 20_000  # pixels; anything beyond is not drawn
 _SIDE_COLOURS = {"left": colours.LEFT, "right": colours.RIGHT}
 _JOINT_COLOURS = [_SIDE_COLOURS.get(name.split("_")[0], colours.MIDDLE) for name in KEYPOINTS]
 _FACE_JOINTS = 5
+_LIMBS = np.array(KEYPOINT_LIMBS)
 
 
 def _fixed(values: np.ndarray) -> np.ndarray:
@@ -26,12 +25,13 @@ def _drawable(places: np.ndarray) -> np.ndarray:
     return (np.abs(places) < _FARTHEST).all(axis=-1)
 
 
-def _lines(canvas: np.ndarray, paths: Iterable[np.ndarray], colour: Colour, width: int) -> None:
-    cv2.polylines(canvas, [_fixed(path) for path in paths], False, colour, width, cv2.LINE_AA, _SHIFT)
+def _lines(canvas: np.ndarray, paths: np.ndarray, colour: Colour, width: int) -> None:
+    """`paths` is (N, points, 2), in fixed point."""
+    cv2.polylines(canvas, list(paths), False, colour, width, cv2.LINE_AA, _SHIFT)
 
 
-def _dot(canvas: np.ndarray, place: np.ndarray, radius: float, colour: Colour) -> None:
-    cv2.circle(canvas, _fixed(place).tolist(), round(radius * 2**_SHIFT), colour, cv2.FILLED, cv2.LINE_AA, _SHIFT)
+def _dot(canvas: np.ndarray, place: list[int], radius: float, colour: Colour) -> None:
+    cv2.circle(canvas, place, round(radius * 2**_SHIFT), colour, cv2.FILLED, cv2.LINE_AA, _SHIFT)
 
 
 def draw_skeleton(canvas: np.ndarray, view: View, keypoints: np.ndarray) -> None:
@@ -40,19 +40,20 @@ def draw_skeleton(canvas: np.ndarray, view: View, keypoints: np.ndarray) -> None
     shown = (keypoints[:, 2] != OUTSIDE) & _drawable(places)
     if not shown.any():
         return
-    seen = keypoints[:, 2] == SEEN
     radius = float(np.clip(np.ptp(places[shown], axis=0).max() / 60, 1.8, 5.5))
-    for ends in map(list, KEYPOINT_LIMBS):
-        if shown[ends].all():
-            first, second = (_JOINT_COLOURS[end] for end in ends)
-            width = 2 if radius > 2.5 and seen[ends].all() and min(ends) >= _FACE_JOINTS else 1
-            if radius > 2.5 and min(ends) >= _FACE_JOINTS:
-                _lines(canvas, [places[ends]], colours.PAPER, width + 1)  # an outline, for pale backgrounds
-            _lines(canvas, [places[ends]], first if first == second else colours.MIDDLE, width)
-    for joint in sorted(np.flatnonzero(shown), key=seen.__getitem__):
-        size = radius * (0.65 if joint < _FACE_JOINTS else 1)
-        _dot(canvas, places[joint], size + 0.6, colours.PAPER if seen[joint] else colours.HIDDEN_JOINT)
-        _dot(canvas, places[joint], *((size, _JOINT_COLOURS[joint]) if seen[joint] else (size / 2, colours.PAPER)))
+    seen, points = (keypoints[:, 2] == SEEN).tolist(), _fixed(np.where(shown[:, None], places, 0))
+    for (start, end), path in zip(KEYPOINT_LIMBS, points[_LIMBS][:, None], strict=True):
+        if shown[start] and shown[end]:
+            colour = _JOINT_COLOURS[start] if _JOINT_COLOURS[start] == _JOINT_COLOURS[end] else colours.MIDDLE
+            bold = radius > 2.5 and min(start, end) >= _FACE_JOINTS
+            width = 2 if bold and seen[start] and seen[end] else 1
+            if bold:
+                _lines(canvas, path, colours.PAPER, width + 1)  # an outline, for pale backgrounds
+            _lines(canvas, path, colour, width)
+    for joint in sorted(np.flatnonzero(shown).tolist(), key=seen.__getitem__):
+        place, size = points[joint].tolist(), radius * (0.65 if joint < _FACE_JOINTS else 1)
+        _dot(canvas, place, size + 0.6, colours.PAPER if seen[joint] else colours.HIDDEN_JOINT)
+        _dot(canvas, place, *((size, _JOINT_COLOURS[joint]) if seen[joint] else (size / 2, colours.PAPER)))
 
 
 def draw_box(canvas: np.ndarray, view: View, box: np.ndarray, colour: Colour) -> None:
@@ -61,7 +62,7 @@ def draw_box(canvas: np.ndarray, view: View, box: np.ndarray, colour: Colour) ->
     corners = box[:2] - 0.5 + box[2:] * np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
     outline = view.place(np.linspace(corners[:-1], corners[1:], 9, axis=1).reshape(-1, 2))  # bent in a close-up
     if _drawable(outline).all():
-        _lines(canvas, [outline], colour, 2 if min(canvas.shape[:2]) > 700 else 1)
+        _lines(canvas, _fixed(outline[None]), colour, 2 if min(canvas.shape[:2]) > 700 else 1)
 
 
 def draw_floor_grid(canvas: np.ndarray, view: View, camera: Camera) -> None:
@@ -71,4 +72,5 @@ def draw_floor_grid(canvas: np.ndarray, view: View, camera: Camera) -> None:
     points = (np.pad(flat, ((0, 0), (0, 0), (0, 1))) - camera.pose[:3, 3]) @ camera.pose[:3, :3]
     places = view.place(camera.project(points))
     shown = camera.sees(points) & _drawable(places)
-    _lines(canvas, np.stack([places[:, :-1], places[:, 1:]], 2)[shown[:, :-1] & shown[:, 1:]], (62, 69, 84), 1)
+    pieces = np.stack([places[:, :-1], places[:, 1:]], 2)[shown[:, :-1] & shown[:, 1:]]
+    _lines(canvas, _fixed(pieces), (62, 69, 84), 1)

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import av
 import numpy as np
 import pytest
@@ -5,6 +7,7 @@ from PIL import Image, ImageSequence
 from small_sets import write_small_set
 
 from omniflow import Dataset
+from omniflow.cli.report import report
 from omniflow.cli.view import view
 from omniflow.conventions import HIDDEN, OUTSIDE, SEEN
 from omniflow.dataset.pictures import decode_picture
@@ -76,6 +79,15 @@ def test_save_writes_a_sheet_a_gif_and_an_mp4(root, tmp_path):
         stream = video.streams.video[0]
         assert (stream.codec_context.name, stream.pix_fmt, stream.average_rate) == ("h264", "yuv420p", 24)
         assert len(list(video.decode(stream))) == 12
+
+
+def test_a_tilde_means_the_home_folder(root, tmp_path, monkeypatch):
+    """No shell expands the one in `--save=~/sheet.jpg`."""
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    view(root, save=Path("~/sheet.jpg"))
+    report(root, out=Path("~/report.html"))
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["report.html", "report.json", "sheet.jpg"]
 
 
 def test_a_fast_gif_keeps_its_length(tmp_path):
