@@ -5,7 +5,9 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from omniflow.home import expanded
+
 
 def cache_folder() -> Path:
     """`OMNIFLOW_CACHE`, or else the user's cache folder. It may not exist yet."""
-    return Path(os.environ.get("OMNIFLOW_CACHE") or user_cache_path("omniflow")).expanduser()
+    return expanded(os.environ.get("OMNIFLOW_CACHE") or user_cache_path("omniflow"))

@@ -56,6 +56,10 @@ class Camera:
         in_image = (x >= -0.5) & (x < self.width - 0.5) & (y >= -0.5) & (y < self.height - 0.5)
         return pixels, in_image & (theta <= self.lens.max_angle)
 
+    def from_world(self, points: np.ndarray) -> np.ndarray:
+        """(..., 3) in the world -> the same in the camera frame."""
+        return (points - self.pose[:3, 3]) @ self.pose[:3, :3]
+
     def posed(self, pose: ArrayLike) -> "Camera":
         return replace(self, pose=np.asarray(pose))
 

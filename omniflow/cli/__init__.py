@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from cyclopts import App, Parameter
 
 from omniflow.errors import InputError
+from omniflow.home import expanded
 from omniflow.system_libraries import explain
 
 _COMMANDS = {
@@ -38,7 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for order, (name, (target, summary)) in enumerate(_COMMANDS.items()):
         app.command(f"omniflow.cli.{target}", name=name, help=summary, sort_key=order)
     try:
-        app(arguments)
+        app([_at_home(word) for word in (sys.argv[1:] if arguments is None else arguments)])
     except InputError as error:
         sys.exit(f"error: {error}")
     except OSError as error:
@@ -47,3 +48,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if advice := explain(error):
             sys.exit(f"error: {advice}")
         raise
+
+
+def _at_home(word: str) -> str:
+    """A shell leaves the ~ of `--out=~/set`, or of a quoted path."""
+    flag, equals, value = word.partition("=") if word.startswith("--") else ("", "", word)
+    return f"{flag}{equals}{expanded(value)}" if value.startswith("~") else word

@@ -9,7 +9,8 @@ from typing import Annotated, Any, Literal
 
 from cyclopts import App, Parameter
 
-from omniflow.cli.flags import Switch
+from omniflow import conventions
+from omniflow.cli.flags import AsJson, Switch, settings
 from omniflow.conventions import Split
 
 app = App(name="flow", help="Fine-tune, score and use RAFT optical flow.")
@@ -23,7 +24,7 @@ Model = Annotated[Literal["small", "large"] | None, Parameter(help="Which RAFT t
 Zoom = Annotated[
     float | None, Parameter(help="Enlarges what the network sees. Default: 3, or less where that would be too large.")
 ]
-Device = Annotated[Literal["auto", "cpu", "gpu"] | None, Parameter(help="Default: a GPU, if there is one.")]
+Device = Annotated[conventions.Device | None, Parameter(help="Default: a GPU, if there is one.")]
 Tta = Annotated[Switch, Parameter(help="Merge the flows of turned and mirrored frames: 8 times the work.")]
 WholeFrame = Annotated[Switch, Parameter(help="Not only the parts that change: for a camera that moves.")]
 Turns = Annotated[int | None, Parameter(help="For --tta: even turns, each also mirrored. Default: 4.")]
@@ -67,7 +68,7 @@ def finetune(
     from omniflow.learn.flow import finetune, options
 
     with _stoppable(_RESUMES):
-        finetune.finetune(data.expanduser(), out.expanduser(), settings(options.FinetuneOptions, flags))
+        finetune.finetune(data, out, settings(options.FinetuneOptions, flags))
     print(f"The weights are {out}")
 
 
@@ -79,7 +80,7 @@ def evaluate(
     model: Model = None,
     tta: Tta = False,
     turns: Turns = None,
-    as_json: Annotated[Switch, Parameter(name="--json")] = False,
+    as_json: AsJson = False,
     split: Scored = None,
     pairs: int | None = None,
     updates: Updates = None,
@@ -100,7 +101,7 @@ def evaluate(
     from omniflow.learn.flow import evaluate, options, report
 
     with _stoppable("Nothing was scored."):
-        result = evaluate.evaluate(data.expanduser(), settings(options.EvalOptions, flags))
+        result = evaluate.evaluate(data, settings(options.EvalOptions, flags))
     _warn(result)
     print(json.dumps(result) if as_json else report.describe_evaluation(result))
 
@@ -147,8 +148,7 @@ def estimate(
     flags = dict(locals())
     from omniflow.learn.flow import footage, options
 
-    video = video.expanduser()
-    out = out.expanduser() if out else Path(f"{video.resolve().stem}-flow")
+    out = out or Path(f"{video.resolve().stem}-flow")
     with _stoppable("Nothing was written."):
         summary = footage.estimate_footage(video, out, settings(options.EstimateOptions, flags))
     print(f"Wrote {out} (flow fields: {summary['pairs']}). Look at {out / 'preview.mp4'}")
@@ -193,21 +193,9 @@ def study(
     from omniflow.learn.flow import options, report, study
 
     with _stoppable(_RESUMES):
-        result = study.run_study(data.expanduser(), out.expanduser(), settings(options.StudyOptions, flags))
+        result = study.run_study(data, out, settings(options.StudyOptions, flags))
     _warn(result)
     print(f"{report.describe_study(result)}\nThe plot is {out / result['split']}.png")
-
-
-def settings(options: Any, flags: dict[str, Any]) -> Any:
-    """From those flags that were given, and that `options` has a field for."""
-    from omniflow.config.yaml_file import validate
-
-    given = {
-        name: value.expanduser() if isinstance(value, Path) else value
-        for name, value in flags.items()
-        if name in options.model_fields and value is not None
-    }
-    return validate(options, given, "the command line")
 
 
 def _warn(result: dict[str, Any]) -> None:

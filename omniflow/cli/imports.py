@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal
 
 from cyclopts import App, Parameter
 
-from omniflow.cli.flags import Switch
-from omniflow.cli.flow import Device, Tta, Weights, Zoom, settings
+from omniflow.cli.flags import Switch, settings
+from omniflow.cli.flow import Device, Tta, Weights, Zoom
 from omniflow.errors import InputError
 
 app = App(name="import", help="Turn real recordings into a data set.")
@@ -143,7 +143,7 @@ def _run(importer: Callable[[Path, Path, Any], list[str]], options: Any, flags: 
     from omniflow.dataset.reader import Dataset
     from omniflow.viewer.preview import write_preview
 
-    source, out = flags["source"].expanduser(), flags["out"].expanduser()
+    source, out = flags["source"], flags["out"]
     given = settings(options, flags | {split: flags[split] and flags[split].split(",") for split in ("train", "val")})
     try:
         notes = importer(source, out, given)

@@ -7,8 +7,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from omniflow.cli.flags import AsJson
-from omniflow.cli.flow import settings
+from omniflow.cli.flags import AsJson, settings
 from omniflow.conventions import Device
 
 

@@ -11,6 +11,7 @@ from omniflow.config.generate import NAMED_MOTION, Config
 from omniflow.config.presets import presets
 from omniflow.config.yaml_file import MAX_DEPTH, Section, parse_yaml, read_yaml, validate
 from omniflow.errors import InputError
+from omniflow.home import expanded
 
 PathChange = Callable[[Path], Path]
 # Keys whose entries are names or paths, each with the test for a path. Any other path has the type Path.
@@ -28,7 +29,7 @@ def load_config(
     for key, value in (flags or {}).items():
         _assign(data, [key], value, "--" + key.replace("_", "-"))
     assign_all(data, assignments)
-    return validate(Config, change_paths(data, _expand_home), str(source or "settings"))
+    return validate(Config, change_paths(data, expanded), str(source or "settings"))
 
 
 def assign_all(data: Section, assignments: Iterable[str]) -> None:
@@ -60,11 +61,7 @@ def _read(source: str | Path) -> Section:
         return Section()
     if not isinstance(data, Section):
         raise InputError(f"{source}: should hold `key: value` lines")
-    return data if preset else change_paths(data, lambda named: path.parent / _expand_home(named))
-
-
-def _expand_home(path: Path) -> Path:
-    return Path.home().joinpath(*path.parts[1:]) if path.parts[:1] == ("~",) else path
+    return data if preset else change_paths(data, lambda named: path.parent / expanded(named))
 
 
 def _changed(value: Any, annotation: Any, change: PathChange, key: str = "") -> Any:

@@ -13,6 +13,7 @@ from omniflow.dataset.header import ClipHeader, read_header
 from omniflow.dataset.layout import clip_folder, finished_clips
 from omniflow.dataset.manifest import read_manifest
 from omniflow.dataset.store import ClipStore
+from omniflow.home import expanded
 from omniflow.records import PersonRecord
 
 Item = TypeVar("Item")
@@ -106,8 +107,8 @@ class Dataset(_LazySequence[Clip]):
     """The clips that were finished when it was opened, in the order of their indices."""
 
     def __init__(self, root: str | os.PathLike[str]) -> None:
-        self.root = Path(root).expanduser().absolute()
-        self.manifest = read_manifest(Path(root).expanduser())
+        self.root = expanded(root).absolute()
+        self.manifest = read_manifest(expanded(root))
         self.indices = finished_clips(self.root)
 
     def __len__(self) -> int:

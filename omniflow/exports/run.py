@@ -27,7 +27,6 @@ def export_dataset(root: Path, name: str, out: Path, options: ExportOptions | No
     data = Dataset(root)
     if not data:
         raise InputError(f"{root}: no clip is finished yet")
-    out = out.expanduser()
     if out.resolve().is_relative_to(data.root.resolve()):
         raise InputError(f"{out}: lies inside the data set; export to a folder beside it")
     clips = sorted(data, key=lambda clip: SPLITS.index(clip.split))

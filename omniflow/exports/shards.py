@@ -40,7 +40,7 @@ def write_webdataset(job: Job) -> None:
 def _write_shard(shard: Shard) -> int:
     path, clips = shard
     samples, npz = 0, NpzEncoder()
-    with tarfile.open(path, "w", format=tarfile.USTAR_FORMAT, copybufsize=2**20) as tar:
+    with tarfile.TarFile(path, "w", format=tarfile.USTAR_FORMAT, copybufsize=2**20) as tar:
         for folder, label in clips:
             clip = Clip(folder)
             samples += len(clip)

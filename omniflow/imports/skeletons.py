@@ -71,7 +71,7 @@ class _SkeletonClip:
         joints, recorded = self.recording.resampled(self.span, self.options.fps)
         world, guessed = with_face(joints)
         camera = self._hang_camera(world)
-        points = _in_frame_of(camera, world).astype(np.float32)
+        points = camera.from_world(world).astype(np.float32)
         visibility = np.where(camera.sees(points), np.where(guessed, HIDDEN, SEEN), OUTSIDE)
         keypoints = np.concatenate([camera.project(points), visibility[..., None]], axis=-1)
         writer = RealClipWriter(folder, self._record(len(world)), camera, ["keypoints"], StorageSettings())
@@ -89,7 +89,7 @@ class _SkeletonClip:
             x, y = world[..., :2].mean(axis=(0, 1)) + reach * np.array([np.cos(bearing), np.sin(bearing)])
             height, heading = rng.uniform(*_HEIGHTS), rng.uniform(0, 360)
             camera = self.lens.posed(ceiling_pose((x, y, self.options.height or height), heading))
-            if (share := camera.sees(_in_frame_of(camera, world)).mean()) > best_share:
+            if (share := camera.sees(camera.from_world(world)).mean()) > best_share:
                 best_share, best = share, camera
             if share == 1:
                 break
@@ -100,7 +100,3 @@ class _SkeletonClip:
         timing, details = (0, frames // 2, frames - 1), {"counts_as": span.counts_as}
         person = PersonRecord(span.action, recording.name, recording.performer, *timing, span.take, details=details)
         return ClipRecord(self.index, self.split, None, self.options.fps, frames, 0, (person,), (), {"view": self.view})
-
-
-def _in_frame_of(camera: Camera, world: np.ndarray) -> np.ndarray:
-    return (world - camera.pose[:3, 3]) @ camera.pose[:3, :3]

@@ -5,12 +5,11 @@ import numpy as np
 
 from omniflow.camera import Camera
 from omniflow.scene.scene import Moment
-from omniflow.scene.sight import to_camera
 
 
 def candidate_pixels(camera: Camera, moment: Moment) -> np.ndarray:
     """Ascending flat indices of the pixels in the circle within half a pixel of some triangle's box."""
-    pixels, angles = camera.lens.project(to_camera(camera, moment.vertices))
+    pixels, angles = camera.lens.project(camera.from_world(moment.vertices))
     focal = np.linalg.svd(camera.lens.matrix, compute_uv=False).min()
     return _mark_boxes(pixels, angles, moment.faces, camera.valid, focal, camera.lens.max_angle)
 

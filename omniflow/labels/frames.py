@@ -11,7 +11,6 @@ from omniflow.labels.coverage import candidate_pixels
 from omniflow.labels.keypoints import label_keypoints
 from omniflow.records import Backdrop, FrameLabels, SparseFlow
 from omniflow.scene.scene import Moment, Scene
-from omniflow.scene.sight import to_camera
 
 _OWN_SURFACE = 5e-4  # m: a hit this near to a point is that point's own surface, not an occluder
 
@@ -67,7 +66,7 @@ def _flow(scene: Scene, surface: _Surface, other: Moment) -> SparseFlow:
     camera = scene.site.camera
     eye = camera.pose[:3, 3]
     points = _on_faces(other.vertices, other.faces, surface.faces, surface.weights)
-    pixels, in_image = camera.locate(to_camera(camera, points))
+    pixels, in_image = camera.locate(camera.from_world(points))
     rows, columns = np.divmod(surface.pixels, camera.width)
     directions = (points - eye).astype(np.float32)
     reach = 1 - _OWN_SURFACE / np.sqrt(np.einsum("nc,nc->n", directions, directions))

@@ -5,7 +5,7 @@ import numpy as np
 from omniflow.conventions import HIDDEN, KEYPOINTS, OUTSIDE, SEEN
 from omniflow.geometry.raycast import few_first_hits
 from omniflow.scene.scene import Moment, Scene
-from omniflow.scene.sight import in_view, to_camera
+from omniflow.scene.sight import in_view
 
 
 def label_keypoints(scene: Scene, frame: int, moment: Moment) -> tuple[np.ndarray, np.ndarray]:
@@ -26,7 +26,7 @@ def label_keypoints(scene: Scene, frame: int, moment: Moment) -> tuple[np.ndarra
     first_hits = eye + (points - eye) * hits.distance[:, None]
     seen = unobstructed.ravel() & in_view(camera, scene.site.furnished.caster, first_hits)
 
-    in_camera = to_camera(camera, points)
+    in_camera = camera.from_world(points)
     pixels, inside = camera.locate(in_camera)
     visibility = np.where(inside, np.where(seen, SEEN, HIDDEN), OUTSIDE)
     shape = (len(scene.actors), len(KEYPOINTS), 3)

@@ -13,6 +13,7 @@ from omniflow.config.yaml_file import Section, validate
 from omniflow.conventions import Device, Modality
 from omniflow.dataset.files import fingerprint
 from omniflow.errors import InputError
+from omniflow.home import expanded
 from omniflow.learn.model import MODEL_FILE, Model, load_model, model_path
 from omniflow.learn.recipes import EPOCHS, Recipe, Shared, read_recipe
 from omniflow.learn.recognizer import recognizer_class
@@ -50,7 +51,7 @@ def read_members(
 
     `NAME.KEY=VALUE` changes the member of that name, and any other assignment every network.
     """
-    paths = [models().get(fold(source)) or folder / Path(source).expanduser() for source in sources]
+    paths = [models().get(fold(source)) or folder / expanded(source) for source in sources]
     names = [_name(path) for path in paths]
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise InputError(f"two models are called {twice}; name each once, or rename one")

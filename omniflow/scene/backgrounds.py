@@ -15,7 +15,7 @@ from omniflow.rooms.style import GOODS, Style
 from omniflow.rooms.textures.fields import pick
 from omniflow.scene.floor import FloorMap, set_down
 from omniflow.scene.placing import Preference, Track, some_frames, stays_in_sight
-from omniflow.scene.sight import in_view, to_camera
+from omniflow.scene.sight import in_view
 from omniflow.scene.site import Furnished, Site
 
 _BUILT_IN = ("floor", "wall", "ceiling", "window", "door", "curtain")
@@ -68,7 +68,7 @@ def cluttered(site: Site, tracks: Sequence[Track], rng: np.random.Generator) -> 
 
 def prefer_behind(site: Site, tracks: Sequence[Track]) -> Preference:
     """Clear of the tracks, near the first in the picture, and if it can be, farther from the lens."""
-    target = to_camera(site.camera, tracks[0].keypoints.mean((0, 1)))
+    target = site.camera.from_world(tracks[0].keypoints.mean((0, 1)))
     distance = np.linalg.norm(target)
     taken = [cKDTree(frame) for frame in some_frames(np.concatenate([track.surface[..., :2] for track in tracks], 1))]
 

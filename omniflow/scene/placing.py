@@ -8,7 +8,7 @@ from scipy.spatial import cKDTree
 
 from omniflow.geometry.mesh import placement, transform_points
 from omniflow.people.actor import Actor
-from omniflow.scene.sight import in_view, to_camera
+from omniflow.scene.sight import in_view
 from omniflow.scene.site import Site
 
 _CELL = 0.05  # m: footprints are thinned to this grid
@@ -59,7 +59,7 @@ def find_place(
         if not len(matrices):
             continue
         keypoints = _each_placed(matrices, some_frames(track.keypoints))
-        for matrix in matrices[np.argsort(prefer(to_camera(site.camera, keypoints)), kind="stable")[:_CHECKED]]:
+        for matrix in matrices[np.argsort(prefer(site.camera.from_world(keypoints)), kind="stable")[:_CHECKED]]:
             if _is_sound(site, track.placed(matrix), others):
                 return matrix
     return None
@@ -68,7 +68,7 @@ def find_place(
 def prefer_spread(site: Site, rng: np.random.Generator) -> Preference:
     """Spread people evenly over the image's area, or keep them near a free camera's aim."""
     if site.aim is not None:
-        aim = to_camera(site.camera, site.aim)
+        aim = site.camera.from_world(site.aim)
         return lambda keypoints: np.linalg.norm(keypoints.mean((1, 2)) - aim, axis=1)
     share = np.sqrt(rng.uniform())  # of the way from the optical axis to the farthest place
 

@@ -4,15 +4,18 @@
 """
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from omniflow.config.generate import Background, Config
 from omniflow.conventions import SPLITS, Split
-from omniflow.motion.library import MotionLibrary
 from omniflow.seeding import stream
+
+if TYPE_CHECKING:
+    from omniflow.motion.library import MotionLibrary
 
 
 class Schedule:
-    def __init__(self, config: Config, library: MotionLibrary) -> None:
+    def __init__(self, config: Config, library: "MotionLibrary") -> None:
         self._config, self._library = config, library
         # A split that the motion has nothing for gets no rooms.
         usable = [split for split in config.splits if library.actions(split)]

@@ -9,8 +9,4 @@ from omniflow.geometry.raycast import Caster
 def in_view(camera: Camera, obstacles: Caster, points: np.ndarray) -> np.ndarray:
     """Which world points (N, 3) the camera sees."""
     eye = camera.pose[:3, 3]
-    return camera.sees(to_camera(camera, points)) & ~obstacles.blocked(eye, points - eye)
-
-
-def to_camera(camera: Camera, points: np.ndarray) -> np.ndarray:
-    return (points - camera.pose[:3, 3]) @ camera.pose[:3, :3]
+    return camera.sees(camera.from_world(points)) & ~obstacles.blocked(eye, points - eye)

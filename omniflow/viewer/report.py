@@ -54,7 +54,7 @@ def _petals(histogram: dict[str, Any]) -> list[dict[str, Any]]:
 def write_report(root: Path, page: Path | None, frame_step: int | None = None, workers: int | None = 1) -> Path:
     """Writes the page, by default into the set, and the same figures as JSON beside it. Returns the page's path."""
     data = Dataset(root)
-    page = (page or root / "report.html").expanduser()
+    page = page or root / "report.html"
     if page.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{page}: the report's name must end in .html")
     figures_file = page.with_suffix(".json")

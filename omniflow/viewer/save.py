@@ -53,7 +53,7 @@ def save_picture_or_video(
     action: str | None = None,
     split: str | None = None,
 ) -> None:
-    file, suffix = file.expanduser(), file.suffix.lower()
+    suffix = file.suffix.lower()
     if suffix not in (*SHEETS, *_VIDEOS):
         raise InputError(f"{file}: the name must end in .jpg or .png (a contact sheet), or in .mp4 or .gif")
     is_sheet = suffix in SHEETS

@@ -69,7 +69,7 @@ def draw_floor_grid(canvas: np.ndarray, view: View, camera: Camera) -> None:
     """One-metre squares, which give a sense of place to a clip that has nothing but keypoints or flow."""
     across, along = np.meshgrid(np.arange(-5.0, 6), np.linspace(-5, 5, 61), indexing="ij")
     flat = np.concatenate([np.stack([across, along], -1), np.stack([along, across], -1)]) + camera.pose[:2, 3].round()
-    points = (np.pad(flat, ((0, 0), (0, 0), (0, 1))) - camera.pose[:3, 3]) @ camera.pose[:3, :3]
+    points = camera.from_world(np.pad(flat, ((0, 0), (0, 0), (0, 1))))
     places = view.place(camera.project(points))
     shown = camera.sees(points) & _drawable(places)
     pieces = np.stack([places[:, :-1], places[:, 1:]], 2)[shown[:, :-1] & shown[:, 1:]]

@@ -22,7 +22,6 @@ from omniflow.render.engines import FullEngine, LayeredEngine
 from omniflow.render.quality import Sampling, quality_of
 from omniflow.render.room_light import RoomLight
 from omniflow.render.tracer import Shot
-from omniflow.scene.sight import to_camera
 from omniflow.scene.site import Furnished
 
 BLACK = Material((0, 0, 0))
@@ -62,7 +61,7 @@ def test_cycles_position_pass_reprojects_onto_pixel_centres(tracer, camera):
     bpy.context.scene.cycles.filter_width = 0.01
     points = render_passes(whole)["Position"][camera.valid]
     empty_scene()
-    assert np.abs(camera.project(to_camera(camera, points)) - np.argwhere(camera.valid)[:, ::-1]).max() < 0.02
+    assert np.abs(camera.project(camera.from_world(points)) - np.argwhere(camera.valid)[:, ::-1]).max() < 0.02
 
 
 def marker_errors(tracer, camera, angles):

@@ -9,7 +9,6 @@ from omniflow.errors import InputError
 from omniflow.geometry.mesh import surface_samples
 from omniflow.scene.plan import Planner
 from omniflow.scene.schedule import in_making_order
-from omniflow.scene.sight import to_camera
 
 
 def config(*assignments):
@@ -47,7 +46,7 @@ def test_clutter_comes_near_the_person_and_never_into_them(showings):
 
 def test_a_bystander_is_near_the_person_in_the_picture(showings):
     for _, _, scene in showings:
-        lead, *others = (to_camera(scene.site.camera, actor.keypoints(4).mean(axis=0)) for actor in scene.actors)
+        lead, *others = (scene.site.camera.from_world(actor.keypoints(4).mean(axis=0)) for actor in scene.actors)
         cosines = [other @ lead / np.linalg.norm(other) / np.linalg.norm(lead) for other in others]
         assert np.degrees(np.arccos(max(cosines))) < 30
 

@@ -13,7 +13,6 @@ from omniflow.errors import InputError
 from omniflow.labels.backdrop import view_room
 from omniflow.labels.frames import label_frames
 from omniflow.scene.plan import Planner, check_plan
-from omniflow.scene.sight import to_camera
 
 SMALL_ROOM = {"size": {"width": 2, "length": 2, "height": 2.4}}
 OWN_ROOM = {"size": {"width": 6, "length": 5, "height": 2.8}}
@@ -79,7 +78,7 @@ def test_people_spread_over_the_image_and_face_every_way():
     angles, quadrants = [], Counter()
     for scene in map(plans.scene, range(48)):
         keypoints = scene.actors[0].keypoints(0)
-        x, y, z = to_camera(scene.site.camera, keypoints.mean(0))
+        x, y, z = scene.site.camera.from_world(keypoints.mean(0))
         angles.append(np.degrees(np.arctan2(np.hypot(x, y), z)))
         quadrants[tuple((keypoints[5] - keypoints[6])[:2] > 0)] += 1
     assert min(angles) < 15 and max(angles) > 55

@@ -1,13 +1,11 @@
-from pathlib import Path
-
 import av
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
+from real_sets import main_returning
 from small_sets import write_small_set
 
 from omniflow import Dataset
-from omniflow.cli.report import report
 from omniflow.cli.view import view
 from omniflow.conventions import HIDDEN, OUTSIDE, SEEN
 from omniflow.dataset.pictures import decode_picture
@@ -85,8 +83,10 @@ def test_a_tilde_means_the_home_folder(root, tmp_path, monkeypatch):
     """No shell expands the one in `--save=~/sheet.jpg`."""
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.chdir(tmp_path)
-    view(root, save=Path("~/sheet.jpg"))
-    report(root, out=Path("~/report.html"))
+    main_returning("view", root, "--save=~/sheet.jpg")
+    main_returning("report", root, "--out", "~/report.html")
+    with pytest.raises(SystemExit, match="error: ~no-such-set"):
+        main_returning("check", "~no-such-set")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["report.html", "report.json", "sheet.jpg"]
 
 

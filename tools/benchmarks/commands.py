@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.command_sets import FRAMES, OMNIFLOW, original, repeated
+from benchmarks.loaders import loaders
 from omniflow import Dataset
 from omniflow.cache import cache_folder
 from omniflow.exports.formats import FORMATS
@@ -47,7 +48,9 @@ def measure(seed: int) -> Iterator[dict[str, Any]]:
         for count in _CLIPS:
             with tempfile.TemporaryDirectory(dir=source.parent) as scratch:
                 data = repeated(source, Path(scratch, "data"), count)
-                columns[f"{size} px, {people} people, {count} clips"] = dict([*commands(data), *reads(data, seed)])
+                columns[f"{size} px, {people} people, {count} clips"] = dict(
+                    [*commands(data), *reads(data, seed), *loaders(data, seed)]
+                )
     plain = {"import omniflow": _process([sys.executable, "-c", "import omniflow"])}
     plain |= {command: _process([*OMNIFLOW, *command.split()]) for command in _WITHOUT_DATA}
     for step, seconds in plain.items():

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from omniflow.config.base import Settings
-from omniflow.conventions import Split
+from omniflow.conventions import Device, Split
 
 Model = Literal["small", "large"]
 Pairs = Annotated[int, Field(ge=1, le=1_000_000)]
@@ -16,7 +16,7 @@ class NetworkOptions(Settings):
     weights: Path | None = None
     model: Model | None = None  # a weights file says which it is; without one, small
     zoom: float | None = Field(None, ge=0.01, le=8)
-    device: Literal["auto", "cpu", "gpu"] = "auto"
+    device: Device = "auto"
 
 
 class EstimatorOptions(NetworkOptions):

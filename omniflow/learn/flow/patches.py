@@ -44,27 +44,28 @@ def read_patches(pairs: Sequence[Pair], crop: int, zoom: float | None, seed: int
     labels = torch.empty((count, 4, side, side), dtype=torch.float16)
     rng, done = stream(seed, "flow patches"), 0
     for number, pair in enumerate(pairs, 1):
-        frames, truth = _arrays(pair, shrink)
-        valid, people = truth[..., 2] > 0, truth[..., 3] > 0
+        frames, (flow, valid, people), scale = _arrays(pair, shrink)
         wanted = [people if people.any() else valid, valid][: 1 + (number % _PAIRS_FOR_A_ROOM_PATCH == 0)]
         for region in wanted:
-            centre = divmod(int(rng.choice(np.flatnonzero(region))), region.shape[1])
-            pictures[done], labels[done] = (_cut(each, *centre, side) for each in (frames, truth))
+            centre = divmod(int(rng.choice(np.flatnonzero(region > 0))), region.shape[1])
+            pictures[done] = torch.cat([_cut(each, *centre, side) for each in frames])
+            vectors = (_cut(flow, *centre, side) * scale).float()
+            labels[done] = torch.cat([vectors, *(_cut(each[..., None], *centre, side) for each in (valid, people))])
             done += 1
     return Patches(pictures.to(device), labels.to(device), zoom / shrink)
 
 
-def _arrays(pair: Pair, shrink: float) -> tuple[np.ndarray, np.ndarray]:
+def _arrays(pair: Pair, shrink: float) -> tuple[list[np.ndarray], list[np.ndarray], Tensor]:
     read = pair.read()
     height, width = read.valid.shape
     size = max(1, round(width * shrink)), max(1, round(height * shrink))
     # Labels are picked, never averaged: no flow lies between a person's and the floor's.
-    flow, valid, people = (
+    truth = [
         cv2.resize(each, size, interpolation=cv2.INTER_NEAREST_EXACT)
         for each in (read.flow, read.valid.view(np.uint8), read.people.view(np.uint8))
-    )
-    flow = (flow * (np.array(size, np.float32) / (width, height))).astype(np.float32)
-    return np.dstack([resized(read.first, size), resized(read.second, size)]), np.dstack([flow, valid, people])
+    ]
+    scale = torch.from_numpy(np.divide(size, (width, height)))[:, None, None]
+    return [resized(read.first, size), resized(read.second, size)], truth, scale
 
 
 def _cut(picture: np.ndarray, row: int, column: int, side: int) -> Tensor:

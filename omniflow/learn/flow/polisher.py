@@ -54,7 +54,7 @@ class Polisher(nn.Module):
 
 def _clues(firsts: Tensor, seconds: Tensor, flow: Tensor) -> tuple[Tensor, list[Tensor]]:
     """What the flow leaves unexplained, and the Lucas-Kanade steps that would explain it, at three scales."""
-    places = pixel_grid(*flow.shape[-2:], flow.device) + flow.permute(0, 2, 3, 1) / 2
+    places = pixel_grid(flow.shape[2], flow.shape[3], flow.device) + flow.permute(0, 2, 3, 1) / 2
     warped = sample(seconds, places, beyond="border")
     left, change = warped - firsts, seconds - firsts
     down, across = torch.gradient((warped + firsts) / 2, dim=(2, 3))
