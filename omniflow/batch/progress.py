@@ -65,7 +65,8 @@ class Progress:
         self._printed = time.monotonic()
         done, total = self._work()
         text = f"{done / total:4.0%}  {self.ended:,}/{self._clips:,} clips  {duration(self.elapsed())} so far"
-        text += f"  ETA {duration(self.seconds_left(cores))}" + ("" if self._frames else "  (preparing)")
+        text += f"  ETA {duration(self.seconds_left(cores))}"
+        text += "" if self._frames or self.ended else "  (preparing)"
         if on_screen:
             row = Table.grid(padding=(0, 1))
             row.add_row(ProgressBar(total, done, width=16), text)
