@@ -9,7 +9,7 @@ from multiprocessing import get_context
 from typing import Any
 
 from benchmark_workers import worker_scaling
-from benchmarks import commands, gpu, memory, picture_quality, speed
+from benchmarks import gpu, memory, picture_quality, speed
 
 from omniflow.config.generate import Config
 from omniflow.machine import usable_cores
@@ -25,7 +25,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default), gpu, commands")
     parser.add_argument("--gpu-clips", type=int, default=30)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--lighting", nargs="+", default=list(picture_quality.CASES), choices=picture_quality.CASES)
+    parser.add_argument("--lighting", nargs="+", default=list(picture_quality.CASES)[:3], choices=picture_quality.CASES)
     arguments = parser.parse_args()
     parts = arguments.parts or PARTS
     if unknown := set(parts) - {*PARTS, "gpu", "commands"}:
@@ -51,7 +51,11 @@ def main() -> None:
         flags = ["--size", "192", "--frames", "24", "--quality", "draft", "--seed", str(arguments.seed)]
         _print_table("workers", [worker_scaling(flags, clips=48)])
     if "commands" in parts:
-        _print_table("commands", commands.measure(arguments.seed))
+        from benchmarks import commands  # with torch, which would count in the workers' memory
+
+        _print_table("commands without data", commands.without_data())
+        _print_table("commands on pictures", commands.on_pictures(arguments.seed))
+        _print_table("commands on keypoints (s)", commands.on_keypoints())
     if "gpu" in parts:
         _print_table("gpu", gpu.measure(["--size", "2048", "--seed", str(arguments.seed)], arguments.gpu_clips))
 

@@ -12,17 +12,19 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
+from torchvision.models.optical_flow import raft_small
 
-from benchmarks.command_sets import FRAMES, OMNIFLOW, original, repeated
+from benchmarks.command_sets import repeated
 from benchmarks.loaders import loaders
 from omniflow import Dataset
-from omniflow.cache import cache_folder
 from omniflow.exports.formats import FORMATS
 from omniflow.viewer.server import ViewerServer
 
 Timings = Iterator[tuple[str, float]]
 
-_SIZES, _PEOPLE, _CLIPS = (256, 2048), (1, 8), (4, 40)
+_SIZES, _PEOPLE, _CLIPS, _FRAMES = (256, 2048), (1, 8), (4, 40), 8
+_GENERATE = f"generate --clips 2 --frames {_FRAMES} --actions walk,fall_on_face --quality draft --set frame_step=3"
 _WITHOUT_DATA = ("--help", "generate --help", "train --help", "presets", "mocap list builtin")
 _WITH_DATA = {
     "check": "check {data} --workers 1",
@@ -36,44 +38,71 @@ _WITH_DATA = {
     "train skeleton_svm": "train skeleton_svm --data {data} --out {run}",
     "test": "test {run} --data {data} --split train",
     "predict": "predict {run} {data}",
+    "flow finetune, 2 steps": "flow finetune --data {data} --out {out}/raft.pt --weights {raft} --steps 2",
+    "flow eval, 2 pairs": "flow eval --data {data} --weights {raft} --pairs 2",
+    "flow estimate, 2 pairs": "flow estimate {data}/clips/000000/rgb --out {out} --weights {raft} --pairs 2",
+}
+_STUDY_CLIPS = (64, 640)
+_ON_KEYPOINTS = {
+    "study": "study --models posec3d_cpu --motion builtin --clips {clips} --epochs 1 --out {out}",
+    "train": "train posec3d_cpu --data {data} --epochs 1 --out {out}/run",
+    "test": "test {out}/run --data {data}",
+    "sweep": "sweep posec3d_cpu --data {data} --epochs 1 --study learning_rate --out {out}/sweep",
+    "compare": "compare --models posec3d_cpu,skeleton_svm --data {data} --epochs 1 --out {out}/compare",
 }
 _READS = 20
 
 
-def measure(seed: int) -> Iterator[dict[str, Any]]:
-    """A row for each step, and a column for each set."""
+def without_data() -> Iterator[dict[str, Any]]:
+    yield {"step": "import omniflow", "s": _process([sys.executable, "-c", "import omniflow"])}
+    yield from ({"step": command, "s": _omniflow(command)} for command in _WITHOUT_DATA)
+
+
+def on_pictures(seed: int) -> Iterator[dict[str, Any]]:
     columns = {}
     for size, people in product(_SIZES, _PEOPLE):
-        source = original(cache_folder() / "benchmark", size, people, seed)
-        for count in _CLIPS:
-            with tempfile.TemporaryDirectory(dir=source.parent) as scratch:
-                data = repeated(source, Path(scratch, "data"), count)
-                columns[f"{size} px, {people} people, {count} clips"] = dict(
-                    [*commands(data), *reads(data, seed), *loaders(data, seed)]
-                )
-    plain = {"import omniflow": _process([sys.executable, "-c", "import omniflow"])}
-    plain |= {command: _process([*OMNIFLOW, *command.split()]) for command in _WITHOUT_DATA}
-    for step, seconds in plain.items():
-        yield {"step": f"{step} (s)"} | dict.fromkeys(columns, "") | {next(iter(columns)): round(seconds, 2)}
+        with tempfile.TemporaryDirectory() as scratch:
+            source = Path(scratch, "source")
+            flags = f"--size {size} --people {people} --seed {seed} --workers 1 --out {{out}}"
+            generating = "generate, the 2 clips (s)", _omniflow(f"{_GENERATE} {flags}", out=source)
+            for count in _CLIPS:
+                data = repeated(source, Path(scratch, str(count), "data"), count)
+                timings = [generating, *commands(data), *reads(data, seed), *loaders(data, seed)]
+                columns[f"{size} px, {people} people, {count} clips"] = dict(timings)
+    return _rows(columns)
+
+
+def on_keypoints() -> Iterator[dict[str, Any]]:
+    """The commands that need unseen rooms, on the set that `study` makes."""
+    columns = {}
+    for clips in _STUDY_CLIPS:
+        with tempfile.TemporaryDirectory() as scratch:
+            words = {"clips": clips, "out": scratch, "data": Path(scratch, "study_keypoints")}
+            columns[f"{clips} clips"] = {name: _omniflow(command, **words) for name, command in _ON_KEYPOINTS.items()}
+    return _rows(columns)
+
+
+def _rows(columns: dict[str, dict[str, float]]) -> Iterator[dict[str, Any]]:
     for step in next(iter(columns.values())):
         yield {"step": step} | {name: round(timings[step], 2) for name, timings in columns.items()}
 
 
 def commands(data: Path) -> Timings:
-    places = {"data": data} | {name: data.with_name(name) for name in ("out", "run", "footage")}
+    places = {"data": data} | {name: data.with_name(name) for name in ("out", "run", "footage", "raft")}
+    torch.save(raft_small().state_dict(), places["raft"])  # untrained weights take as long
     for clip in Dataset(data):
         (places["footage"] / clip.action).mkdir(parents=True, exist_ok=True)
         (places["footage"] / clip.action / clip.name).symlink_to(clip.folder / "rgb")
     for name, command in _WITH_DATA.items():
         places["out"].mkdir()
-        yield f"{name} (s)", _process([*OMNIFLOW, *(word.format(**places) for word in command.split())])
+        yield f"{name} (s)", _omniflow(command, **places)
         shutil.rmtree(places["out"])
 
 
 def reads(data: Path, seed: int) -> Timings:
     """Of random frames, each from a clip that was not yet opened."""
     clips, rng = Dataset(data), np.random.default_rng(seed)
-    picks = list(zip(rng.integers(len(clips), size=_READS), rng.integers(FRAMES - 1, size=_READS), strict=True))
+    picks = list(zip(rng.integers(len(clips), size=_READS), rng.integers(_FRAMES - 1, size=_READS), strict=True))
     for name in ("rgb", "flow_forward", "occluded_forward", "instances", "classes", "depth", "keypoints"):
         yield f"frame.{name} (ms)", _each(_read, [(clips, *pick, name) for pick in picks])
     with ViewerServer(data, 0) as server:
@@ -96,6 +125,10 @@ def _each(call: Callable[..., object], arguments: Sequence[tuple[Any, ...]]) -> 
     for each in arguments:
         call(*each)
     return 1000 * (time.process_time() - started) / len(arguments)
+
+
+def _omniflow(command: str, **words: object) -> float:
+    return _process([sys.executable, "-m", "omniflow", *(word.format(**words) for word in command.split())])
 
 
 def _process(command: list[str]) -> float:
