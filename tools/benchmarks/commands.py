@@ -49,6 +49,7 @@ _ON_KEYPOINTS = {
     "test": "test {out}/run --data {data}",
     "sweep": "sweep posec3d_cpu --data {data} --epochs 1 --study learning_rate --out {out}/sweep",
     "compare": "compare --models posec3d_cpu,skeleton_svm --data {data} --epochs 1 --out {out}/compare",
+    "crossval": "crossval skeleton_svm --data {data} --out {out}/crossval",
 }
 _READS = 20
 
