@@ -89,7 +89,6 @@ def test_a_stopped_run_resumes_to_the_same_weights_and_overwrites_nothing(data, 
 
 
 @pytest.mark.long
-@pytest.mark.xfail(reason="at 64 px the defaults give no gain: 0.385 px before, 0.388 after")
 def test_the_defaults_lower_the_error_on_a_tiny_set(real_data, camera, tmp_path):
     data, start = (
         write_small_set(tmp_path / "set", 4, 4, camera=camera, clips_per_room=1),
