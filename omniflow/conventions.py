@@ -49,3 +49,6 @@ def mirror_image(action: str) -> str:
     swaps = {"left": "right", "right": "left", "Left": "Right", "Right": "Left", "LEFT": "RIGHT", "RIGHT": "LEFT"}
     swaps |= {"l": "r", "r": "l", "L": "R", "R": "L"}
     return WORD.sub(lambda word: swaps.get(word[0], word[0]), action)
+
+
+OTHER_SIDE = [KEYPOINTS.index(mirror_image(name)) for name in KEYPOINTS]  # each joint's place in a mirror

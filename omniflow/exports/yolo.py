@@ -8,15 +8,13 @@ from typing import Any
 import numpy as np
 import yaml
 
-from omniflow.conventions import KEYPOINTS, OUTSIDE, SPLITS, mirror_image
+from omniflow.conventions import KEYPOINTS, OTHER_SIDE, OUTSIDE, SPLITS
 from omniflow.dataset.reader import Clip
 from omniflow.exports.files import frame_name, link_picture, made, picture_name, write_lines
 from omniflow.exports.job import Job
 from omniflow.exports.people import BOXES_FROM_KEYPOINTS, Person, labelled_frames
 
 Row = Callable[[Person, np.ndarray], np.ndarray]  # a person and the image's sides -> the numbers after the class
-
-_MIRRORED = [KEYPOINTS.index(mirror_image(name)) for name in KEYPOINTS]
 
 
 def write_yolo(job: Job) -> None:
@@ -26,7 +24,7 @@ def write_yolo(job: Job) -> None:
 
 def write_yolo_pose(job: Job) -> None:
     job.require("keypoints")
-    _write(job, _box_and_keypoints, kpt_shape=[len(KEYPOINTS), 3], flip_idx=_MIRRORED)
+    _write(job, _box_and_keypoints, kpt_shape=[len(KEYPOINTS), 3], flip_idx=OTHER_SIDE)
 
 
 def write_yolo_obb(job: Job) -> None:

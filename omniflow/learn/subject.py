@@ -7,9 +7,6 @@ from typing import Protocol
 import numpy as np
 
 from omniflow.camera import Camera
-from omniflow.conventions import KEYPOINTS, mirror_image
-
-OTHER_SIDE = [KEYPOINTS.index(mirror_image(name)) for name in KEYPOINTS]  # each joint's place in a mirror
 
 
 class Pictures(Protocol):

@@ -3,9 +3,10 @@
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
+from omniflow.conventions import OTHER_SIDE
 from omniflow.errors import InputError
 from omniflow.learn.networks.crops import Chart
-from omniflow.learn.subject import OTHER_SIDE, Subject
+from omniflow.learn.subject import Subject
 
 _FACE = slice(0, 5)
 _HEAD, _SHOULDERS, _ELBOWS, _HANDS, _HIPS, _FEET = 0, (5, 6), (7, 8), (9, 10), (11, 12), (15, 16)

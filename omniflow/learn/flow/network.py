@@ -28,7 +28,7 @@ def swap_norms(network: RAFT) -> None:
 
 
 class _InstanceNorm(nn.Module):
-    """torch's own turns channels-last pictures round and back, which on a CPU takes longer than the convolutions."""
+    """torch's own turns channels-last pictures round and back, which is slow on a CPU."""
 
     def forward(self, pictures: Tensor) -> Tensor:
         if pictures.is_cuda:
@@ -56,7 +56,7 @@ def add_polisher(network: RAFT) -> None:
 def refine(network: RAFT, firsts: Tensor, seconds: Tensor, updates: int, every: bool = False) -> list[Tensor]:
     """The final flow (N, 2, H, W), or that after each update and polish. Pictures are (N, 3, H, W), from -1 to 1.
 
-    The last update's is `RAFT.forward`'s. The others borrow its upsampling, which saves a third of the training.
+    The last update's is `RAFT.forward`'s. The others borrow its upsampling, which is costly to train.
     """
     pictures = torch.cat([firsts, seconds]).contiguous(memory_format=torch.channels_last)
     before, after = network.feature_encoder(pictures).float().chunk(2)

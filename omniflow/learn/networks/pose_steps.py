@@ -6,9 +6,8 @@ import numpy as np
 from mmaction.registry import TRANSFORMS
 from pydantic import Field
 
-from omniflow.conventions import KEYPOINTS, Modality
+from omniflow.conventions import KEYPOINTS, OTHER_SIDE, Modality
 from omniflow.learn.networks.steps import Results, Step, Unseen
-from omniflow.learn.subject import OTHER_SIDE
 
 JOINTS = len(KEYPOINTS)
 _FACE, _SHOULDERS, _HIPS = slice(0, 5), slice(5, 7), slice(11, 13)
