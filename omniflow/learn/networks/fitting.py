@@ -3,6 +3,7 @@
 import sys
 import time
 from typing import Any
+from uuid import uuid4
 
 import mmengine.device.utils
 from mmengine.config import Config
@@ -22,6 +23,7 @@ _LINE_EVERY = 20.0  # seconds
 def fit(given: dict[str, Any], job: Job) -> Network:
     config = Config(given, cfg_text="in memory", filename="config.py")
     config.update(data_root=str(job.data), work_dir=str(job.out), log_level="ERROR")
+    config.experiment_name = uuid4().hex  # else runs that start in one second share MMEngine's state
     import_modules_from_strings(**config.custom_imports)
     mmengine.device.utils.DEVICE = torch_device(job.device).type  # MMEngine has no setting for it
     if latest_checkpoint(job.out):

@@ -318,3 +318,14 @@ def test_a_sweep_shares_runs_and_resumes(data, tmp_path):
     assert made == {path.parent.name: path.stat().st_mtime_ns for path in tmp_path.glob(f"*/*/{MODEL_FILE}")}
     assert len((tmp_path / "sweep.csv").read_text().splitlines()) == 5
     assert (tmp_path / "sweep.png").exists()
+
+
+def test_runs_that_start_in_the_same_second_share_nothing(data, tmp_path, monkeypatch):
+    from mmengine.logging import MessageHub
+
+    monkeypatch.setattr("time.strftime", lambda *_: "20270101_000000")
+    hubs = []
+    for name in "ab":
+        assert train(data, tmp_path / name, *TINY, epochs=1) == 0
+        hubs.append(MessageHub.get_current_instance())
+    assert hubs[0] is not hubs[1]
